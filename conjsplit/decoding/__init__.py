@@ -1,0 +1,1 @@
+"""Scores to coordinations. Spans here count words."""

@@ -1,0 +1,64 @@
+"""What the network gives the decoder, and what the decoder gives back."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from conjsplit.features import Features
+from conjsplit.grammar import Key
+from conjsplit.tokens import Span
+
+
+class Scores(NamedTuple):
+    """One sentence. Pair scores are log probabilities, indexed by word."""
+
+    keys: list[Key]
+    length: int
+    on: np.ndarray  # [keys]: log odds that the key joins two conjuncts
+    inner: np.ndarray  # [keys, last word of the left conjunct, first word of the right]
+    outer: np.ndarray  # [keys, first word of the left conjunct, last word of the right]
+
+
+class Link(NamedTuple):
+    """A key that is on, and the two conjuncts it joins."""
+
+    key: int
+    left: Span
+    right: Span
+
+
+class Parsed(NamedTuple):
+    """A coordination."""
+
+    conjuncts: list[Span]
+    joints: list[Span]  # the key after each conjunct but the last; the final one coordinates
+    confidence: float = 1.0
+
+    @property
+    def start(self) -> int:
+        return self.conjuncts[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.conjuncts[-1][1]
+
+
+def link_score(scores: Scores, link: Link) -> float:
+    """What a tree gains by this link, against leaving its key off."""
+    key, (start, left_end), (right_start, end) = link
+    return float(
+        scores.on[key]
+        + scores.inner[key, left_end - 1, right_start]
+        + scores.outer[key, start, end - 1]
+    )
+
+
+def split_scores(
+    batch: Sequence[Features], on: np.ndarray, inner: np.ndarray, outer: np.ndarray
+) -> Iterator[Scores]:
+    """Each sentence's share of a batch's outputs."""
+    end = 0
+    for item in batch:
+        start, end = end, end + len(item.keys)
+        yield Scores(item.keys, len(item.shapes), on[start:end], inner[start:end], outer[start:end])

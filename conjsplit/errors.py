@@ -1,0 +1,2 @@
+class ConjsplitError(Exception):
+    """A fault that the user can mend. The message names the cause and the remedy."""

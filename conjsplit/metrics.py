@@ -1,0 +1,53 @@
+"""Predicted coordinations against gold ones, counted per coordinator as Teranishi et al. do."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from conjsplit.decoding.links import Parsed
+from conjsplit.treebanks.gold import GoldCoordination, GoldSentence
+
+MEASURES = ("whole", "outer", "inner", "exact")
+
+
+class Outcome(NamedTuple):
+    """One coordinator that the gold, the system, or both, take to coordinate."""
+
+    sentence: int
+    gold: GoldCoordination | None
+    predicted: Parsed | None
+
+    def right(self, measure: str) -> bool:
+        """A span is right if the tree allows it."""
+        if self.gold is None or self.predicted is None:
+            return False
+        wanted, found = self.gold.conjuncts, self.predicted.conjuncts
+        if measure == "whole":
+            return found[0][0] in wanted[0].starts and found[-1][1] in wanted[-1].ends
+        if measure == "exact":
+            return len(wanted) == len(found) and all(
+                conjunct.allows(span) for conjunct, span in zip(wanted, found, strict=True)
+            )
+        positions = (0, -1) if measure == "outer" else (-2, -1)
+        return all(wanted[at].allows(found[at]) for at in positions)
+
+
+def outcomes(
+    sentences: Sequence[GoldSentence], predictions: Sequence[list[Parsed]]
+) -> Iterator[Outcome]:
+    for index, (sentence, found) in enumerate(zip(sentences, predictions, strict=True)):
+        gold = {c.joints[-1][0]: c for c in sentence.coordinations}
+        predicted = {parsed.joints[-1][0]: parsed for parsed in found}
+        for coordinator in sorted(gold.keys() | predicted.keys() - set(sentence.open_keys)):
+            yield Outcome(index, gold.get(coordinator), predicted.get(coordinator))
+
+
+def precision_recall_f1(judged: Sequence[Outcome], measure: str) -> tuple[float, float, float]:
+    """In percent."""
+    right = 100 * sum(outcome.right(measure) for outcome in judged)
+    gold = sum(outcome.gold is not None for outcome in judged)
+    predicted = sum(outcome.predicted is not None for outcome in judged)
+    return right / max(predicted, 1), right / max(gold, 1), 2 * right / max(gold + predicted, 1)
+
+
+def exact_f1(sentences: Sequence[GoldSentence], predictions: Sequence[list[Parsed]]) -> float:
+    return precision_recall_f1(list(outcomes(sentences, predictions)), "exact")[2]

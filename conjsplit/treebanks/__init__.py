@@ -1,0 +1,1 @@
+"""Readers that turn treebanks into `GoldSentence` records."""

@@ -1,0 +1,1 @@
+"""Networks. Each takes the inputs of `conjsplit.features.collate`."""

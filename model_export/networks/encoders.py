@@ -1,0 +1,77 @@
+"""Encoders: word pieces in, one state for each word out."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from conjsplit.features import SHAPES
+
+
+def pick(states: Tensor, positions: Tensor) -> Tensor:
+    """[batch, n, width] at [batch, m] -> [batch, m, width]."""
+    batch, count, width = states.shape
+    rows = torch.arange(batch, device=states.device)[:, None] * count
+    return nn.functional.embedding(rows + positions, states.reshape(-1, width))
+
+
+class Dropout(nn.Module):
+    """Cuts each mask from one stored draw: fresh ones cost an eighth of a step on the CPU."""
+
+    noise: Tensor
+
+    def __init__(self, p: float, size: int = 1 << 20) -> None:
+        super().__init__()
+        self.p = p
+        self.register_buffer("noise", (torch.rand(size) >= p) / (1 - p), persistent=False)
+
+    def forward(self, states: Tensor) -> Tensor:
+        spare = len(self.noise) - states.numel()
+        if not self.training or spare <= 0:
+            return nn.functional.dropout(states, self.p, self.training)
+        start = int(torch.randint(spare, ()))
+        return states * self.noise[start : start + states.numel()].view(states.shape)
+
+
+class BiLSTM(nn.Module):
+    """Reverses each row within its own length, so that padding never reaches a word.
+
+    Packed sequences would do the same, but they lose the CPU's fast kernel.
+    """
+
+    def __init__(self, width: int, hidden: int) -> None:
+        super().__init__()
+        self.rightward = nn.LSTM(width, hidden, batch_first=True)
+        self.leftward = nn.LSTM(width, hidden, batch_first=True)
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
+        positions = torch.arange(states.shape[1], device=states.device)
+        mirrored = (lengths[:, None] - 1 - positions).clamp(min=0)  # [batch, words]
+        leftward = pick(self.leftward(pick(states, mirrored))[0], mirrored)
+        return torch.cat([self.rightward(states)[0], leftward], -1)  # [batch, words, 2 * hidden]
+
+
+class TransformerEncoder(nn.Module):
+    """A BERT-style encoder under one recurrent layer, which also sees the letter case."""
+
+    def __init__(self, bert: dict[str, Any], recurrent: int, dropout: float) -> None:
+        super().__init__()
+        from transformers import BertConfig, BertModel
+
+        config = BertConfig(**bert, attention_probs_dropout_prob=0.0, attn_implementation="eager")
+        self.bert = BertModel(config, add_pooling_layer=False)
+        self.dropout = self.bert.embeddings.dropout = Dropout(dropout)
+        for layer in self.bert.encoder.layer:
+            layer.attention.output.dropout = layer.output.dropout = self.dropout
+        self.shapes = nn.Embedding(len(SHAPES), config.hidden_size)
+        nn.init.normal_(self.shapes.weight, std=0.1)
+        self.recurrent = BiLSTM(config.hidden_size, recurrent)
+        self.width = config.hidden_size + 2 * recurrent
+
+    def forward(self, pieces: Tensor, words: Tensor, lengths: Tensor) -> Tensor:
+        first, last, shapes = words.unbind(1)  # each [batch, words]
+        padding = (pieces == 0)[:, None, None, :] * -1e4  # [batch, 1, 1, pieces]
+        states = self.bert.encoder(self.bert.embeddings(pieces), padding).last_hidden_state
+        states = (pick(states, first) + pick(states, last)) / 2 + self.shapes(shapes)
+        states = self.dropout(states)  # [batch, words, hidden_size]
+        return torch.cat([states, self.dropout(self.recurrent(states, lengths))], -1)
