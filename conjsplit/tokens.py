@@ -1,7 +1,9 @@
 """Words and their offsets. Treebanks are cut by the same rules, so training matches use."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 from conjsplit.lexicons import lexicon
 
@@ -47,6 +49,13 @@ def tokenize(text: str) -> list[Span]:
     return [match.span() for match in _TOKEN.finditer(text)]
 
 
+def join_tokens(tokens: Sequence[str]) -> tuple[str, list[Span]]:
+    """The tokens joined by spaces, and where each then lies."""
+    ends = accumulate(len(token) + 1 for token in tokens)
+    spans = [(end - 1 - len(token), end - 1) for token, end in zip(tokens, ends, strict=True)]
+    return " ".join(tokens), spans
+
+
 @lru_cache(maxsize=100_000)
 def fold(word: str) -> str:
     """Lower case with plain quotes and hyphens: the form that lexicons and models look up."""
@@ -60,7 +69,7 @@ def enclose(words: list[str], start: int, end: int) -> Span:
         before = words[start - 1] if start else ""
         after = words[end] if end < len(words) else ""
         for opener, closer in (*BRACKETS.items(), ("“", "”")):
-            opened, unopened = _unmatched(inside, opener, closer)
+            opened, unopened = unmatched(inside, opener, closer)
             if (opened and after == closer) or (unopened and before == opener):
                 end += bool(opened and after == closer)
                 start -= bool(unopened and before == opener)
@@ -75,7 +84,7 @@ def enclose(words: list[str], start: int, end: int) -> Span:
                 end += 1
 
 
-def _unmatched(words: list[str], opener: str, closer: str) -> tuple[int, int]:
+def unmatched(words: list[str], opener: str, closer: str) -> tuple[int, int]:
     opened = unopened = 0
     for word in words:
         if word == opener:

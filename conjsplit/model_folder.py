@@ -1,0 +1,88 @@
+"""The model folder: all that passes from training to inference."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from conjsplit.errors import ConjsplitError
+from conjsplit.grammar import Grammar
+
+FORMAT_VERSION = 1
+BUNDLED = Path(__file__).parent / "models"
+DEFAULT_MODEL = "accurate"
+DESCRIPTION = "model.json"
+VOCABULARY = "vocabulary.txt"
+WEIGHTS = "weights.bin"
+GRAPHS = {"cpu": "cpu.onnx", "cuda": "gpu.onnx"}
+DATA_FILES = (VOCABULARY, WEIGHTS, *GRAPHS.values())
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    name: str
+    checksum: str  # changes if anything that affects results does
+    grammar: Grammar
+    tags: list[str]
+    calibration: tuple[list[float], list[float]]  # raw confidences, and what each is worth
+    description: dict[str, Any]
+
+    def vocabulary(self) -> list[str]:
+        return (self.path / VOCABULARY).read_bytes().decode("utf-8").split("\n")
+
+
+def bundled_models() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED.glob(f"*/{DESCRIPTION}"))
+
+
+def file_checksums(folder: Path) -> dict[str, str]:
+    return {name: hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in DATA_FILES}
+
+
+def open_model(model: str | Path) -> ModelFolder:
+    """A bundled model by name, or a folder. Checks every file."""
+    path = BUNDLED / model if model in bundled_models() else Path(model)
+    if not path.is_dir():
+        raise ConjsplitError(
+            f"There is no model {str(model)!r}. "
+            f"Give a model folder, or one of: {', '.join(bundled_models())}."
+        )
+    try:
+        return _read(path)
+    except OSError as error:
+        cause = f"{Path(error.filename).name}: {error.strerror}"
+    except KeyError as error:
+        cause = f"{DESCRIPTION} lacks {error}"
+    except (ValueError, TypeError) as error:
+        cause = f"{DESCRIPTION} is malformed: {error}"
+    raise _damaged(path, cause)
+
+
+def _damaged(path: Path, cause: str) -> ConjsplitError:
+    return ConjsplitError(f"The model folder {path} is damaged ({cause}). Copy or export it again.")
+
+
+def _read(path: Path) -> ModelFolder:
+    description = json.loads((path / DESCRIPTION).read_bytes())
+    if description["format_version"] > FORMAT_VERSION or description["decoder"] != "cky":
+        raise ConjsplitError(f"The model in {path} needs a newer conjsplit. Upgrade conjsplit.")
+    for name, checksum in file_checksums(path).items():
+        if description["checksums"][name] != checksum:
+            raise _damaged(path, f"{name} does not match its checksum")
+    grammar, calibration = description["grammar"], description["calibration"]
+    decisive = [description["checksums"], grammar, calibration, description["tags"]]
+    return ModelFolder(
+        path=path,
+        name=description["name"],
+        checksum=hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest(),
+        grammar=Grammar(
+            tuple(grammar["coordinators"]),
+            tuple(grammar["separators"]),
+            grammar["gaps_beside_separators"],
+        ),
+        tags=description["tags"],
+        calibration=(calibration["raw"], calibration["calibrated"]),
+        description=description,
+    )

@@ -1,0 +1,46 @@
+"""ONNX Runtime sessions, on the device that was asked for or not at all."""
+
+import os
+from pathlib import Path
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, at import
+
+import onnxruntime  # noqa: E402
+
+from conjsplit.errors import ConjsplitError  # noqa: E402
+from conjsplit.model_folder import GRAPHS  # noqa: E402
+
+CUDA = "CUDAExecutionProvider"
+CPU = "CPUExecutionProvider"
+Session = onnxruntime.InferenceSession
+
+
+def open_session(graph: Path, provider: str = CPU, threads: int = 1) -> Session:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4  # failures reach the caller as exceptions
+    options.enable_mem_pattern = False  # a plan for each input shape would only pile up
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return Session(str(graph), options, providers=[provider])
+
+
+def open_on_device(folder: Path, device: str, threads: int) -> tuple[Session, str]:
+    """A session, and the device that it really runs on."""
+    if device != "cpu" and (session := _open_on_cuda(folder, threads)):
+        return session, "cuda"
+    if device == "cuda":
+        raise ConjsplitError(
+            "ONNX Runtime cannot use CUDA here. Run `pip uninstall onnxruntime onnxruntime-gpu`, "
+            "then `pip install 'onnxruntime-gpu[cuda,cudnn]'` on a machine with an NVIDIA driver, "
+            "or use --device cpu."
+        )
+    return open_session(folder / GRAPHS["cpu"], CPU, threads), "cpu"
+
+
+def _open_on_cuda(folder: Path, threads: int) -> Session | None:
+    if CUDA not in onnxruntime.get_available_providers():
+        return None
+    onnxruntime.preload_dlls()
+    session = open_session(folder / GRAPHS["cuda"], CUDA, threads)
+    # Without a working CUDA, the provider is still listed and the session quietly takes the CPU.
+    return session if CUDA in session.get_providers() else None

@@ -1,0 +1,155 @@
+"""Text in, simple sentences out. The command line and the pipeline both call this."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from conjsplit.boundaries import sentence_spans
+from conjsplit.model_folder import DEFAULT_MODEL, open_model
+from conjsplit.results import Sentence, Status
+from conjsplit.settings import (
+    DEVICES,
+    MAX_SENTENCE_CHARACTERS,
+    MAX_SENTENCE_KEYS,
+    MAX_SENTENCE_TOKENS,
+    TAG_MODES,
+    SplitSettings,
+    require_choice,
+)
+from conjsplit.splitting.rewrite import rewrite, unsplit
+from conjsplit.splitting.words import Words
+from conjsplit.tags import PENN_TAGS
+from conjsplit.tokens import Span, fold, join_tokens, tokenize
+
+_SENTENCES_AT_ONCE = {"cpu": 32, "cuda": 4096}
+_PENN_TAGS = frozenset(PENN_TAGS)
+
+
+class Source(NamedTuple):
+    """A sentence to split, with its place, and its own tokens and tags if it has any."""
+
+    text: str
+    document: int = 0
+    start: int = 0
+    spans: list[Span] | None = None
+    tags: list[str] | None = None
+
+
+class Splitter:
+    """Finds coordinations and rewrites sentences without them. Safe to share between threads.
+
+    Args:
+        model: The name of a bundled model, or a model folder.
+        device: "auto", "cpu" or "cuda". The attribute `device` says which is in use.
+        min_confidence: A coordination below this stays whole, as `uncertain`.
+        max_splits: The most rows for one sentence.
+        verbatim: Use source words only: no repair of agreement, articles or capitals.
+        tags: "parsed" tags only the sentences that may hold a coordination; "all" tags every one.
+        threads: Threads for the network. More processes are quicker than more threads.
+    """
+
+    def __init__(
+        self,
+        model: str | Path = DEFAULT_MODEL,
+        *,
+        device: str = "auto",
+        min_confidence: float = SplitSettings.min_confidence,
+        max_splits: int = SplitSettings.max_splits,
+        verbatim: bool = False,
+        tags: str = "parsed",
+        threads: int = 1,
+    ) -> None:
+        from conjsplit.parser import BATCH_PIECES, Parser
+        from conjsplit.runtime import open_on_device
+
+        require_choice("The device", device, DEVICES)
+        require_choice("The tag mode", tags, TAG_MODES)
+        self._settings = SplitSettings(min_confidence, max_splits, verbatim)
+        self._tag_all = tags == "all"
+        folder = open_model(model)
+        session, self.device = open_on_device(folder.path, device, threads)
+        self._parser = Parser(folder, session, BATCH_PIECES[self.device])
+
+    def split(self, texts: str | Iterable[str], *, lines: bool = False) -> Iterator[Sentence]:
+        """The sentences of one text or of many, lazily and in order.
+
+        With `lines`, each text is exactly one sentence, and gives exactly one result.
+        """
+        return self._split_sources(
+            source
+            for document, text in enumerate([texts] if isinstance(texts, str) else texts)
+            for source in sources_of(text, document, lines)
+        )
+
+    def split_tokens(self, sentences: Iterable[Sequence[str]]) -> Iterator[Sentence]:
+        """Sentences that are already lists of tokens. The text is the tokens joined by spaces."""
+        return self._split_sources(
+            _tokenized_source(tokens, document) for document, tokens in enumerate(sentences)
+        )
+
+    def _split_sources(self, sources: Iterable[Source]) -> Iterator[Sentence]:
+        pending = iter(sources)
+        while chunk := list(islice(pending, _SENTENCES_AT_ONCE[self.device])):
+            yield from self._split_chunk(chunk)
+
+    def _split_chunk(self, sources: list[Source]) -> list[Sentence]:
+        sentences = []
+        to_parse = {}
+        for index, source in enumerate(sources):
+            spans, tags = _tokens_of(source)
+            words = [source.text[start:end] for start, end in spans]
+            keys = self._parser.model.grammar.keys(list(map(fold, words)))
+            too_long = (
+                len(source.text) > MAX_SENTENCE_CHARACTERS
+                or len(spans) > MAX_SENTENCE_TOKENS
+                or len(keys) > MAX_SENTENCE_KEYS
+            )
+            status: Status = "too_long" if too_long else "no_coordination"
+            sentences.append(unsplit(source.text, status, spans, tags))
+            if not too_long and (keys or (self._tag_all and words and not tags)):
+                to_parse[index] = (words, keys)
+
+        for index, parse in zip(to_parse, self._parser.parse(list(to_parse.values())), strict=True):
+            plain = sentences[index]
+            tags = plain._tags or parse.tags
+            sentences[index] = rewrite(
+                Words(plain.text, plain._spans, tags), parse.coordinations, self._settings
+            )
+        for source, sentence in zip(sources, sentences, strict=True):
+            sentence.document, sentence.start = source.document, source.start
+        return sentences
+
+
+def sources_of(text: str, document: int, is_one_sentence: bool) -> Iterator[Source]:
+    if not isinstance(text, str):
+        raise TypeError(
+            f"Text {document} is of type {type(text).__name__}, not str. "
+            "Decode bytes first, and give lists of tokens to split_tokens."
+        )
+    for start, end in [(0, len(text))] if is_one_sentence else sentence_spans(text):
+        yield Source(text[start:end], document, start)
+
+
+def _tokenized_source(tokens: Sequence[str], document: int) -> Source:
+    if isinstance(tokens, str):
+        raise TypeError(f"Sentence {document} is a str. Give a list of tokens for each sentence.")
+    text, spans = join_tokens(tokens)
+    return Source(text, document, spans=spans)
+
+
+def _tokens_of(source: Source) -> tuple[list[Span], list[str] | None]:
+    """Given tokens stand, but for blank ones and a cut "and/or". Given tags stand if Penn's."""
+    text = source.text
+    if source.spans is None:
+        return (tokenize(text) if len(text) <= MAX_SENTENCE_CHARACTERS else []), None
+    spans: list[Span] = []
+    tags: list[str] = []
+    for (start, end), tag in zip(source.spans, source.tags or [""] * len(source.spans), strict=True):
+        if len(spans) > 1 and text[spans[-2][0] : end].lower() == "and/or":
+            spans[-2:], tags[-2:] = [(spans[-2][0], end)], ["CC"]
+        elif text[start:end].strip():
+            spans.append((start, end))
+            tags.append(tag)
+    is_penn = 2 * sum(tag in _PENN_TAGS for tag in tags) > len(tags)
+    return spans, (tags if is_penn else None)

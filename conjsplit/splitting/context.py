@@ -1,0 +1,240 @@
+"""What stands around a coordination: its clause, its verb, and its part in them.
+
+This is a shallow reading from tags. The rules that use it lean towards leaving a sentence whole.
+"""
+
+from functools import cached_property
+from typing import Literal
+
+from conjsplit.lexicons import lexicon
+from conjsplit.splitting.sites import Site
+from conjsplit.splitting.words import (
+    ADVERBS,
+    DETERMINERS,
+    FINITE_VERBS,
+    NOUN_PHRASE,
+    NOUNS,
+    PREPOSITIONS,
+    RELATIVES,
+    VERBS,
+    Words,
+)
+
+Kind = Literal["clause", "verb", "subordinate", "preposition", "noun", "modifier"]
+
+SUBORDINATORS = lexicon("scope", "subordinators")
+_REPORTING_VERBS = lexicon("scope", "reporting verbs")
+_STRONG_STOPS = {";", ":", "--", "—"}
+_HEADS = NOUNS | {"PRP", "CD", "EX"}
+
+
+class Context:
+    """Lists here hold token indexes in reading order, without asides in brackets."""
+
+    def __init__(self, words: Words, site: Site, sites: list[Site]) -> None:
+        self.words, self.site, self.sites = words, site, sites
+        hidden = set(site.dropped)
+        holder = site.parent
+        while holder:  # a holder that is split shows only the conjunct that we are in
+            if holder.decision != "whole" and (own := holder.option_holding(site.start)):
+                hidden.update(range(holder.start, own.start), range(own.stop, holder.end))
+                hidden.update(holder.dropped)
+            holder = holder.parent
+        self.depth = min(words.depths[site.start : site.end])
+        shown = [at for at in words.unbracketed(range(len(words)), self.depth) if at not in hidden]
+        self.before = [at for at in shown if at < site.start]
+        self.after = [at for at in shown if at >= site.end]
+        self.options = [
+            words.unbracketed([at for at in option if at not in site.dropped] or option)
+            for option in site.options
+        ]
+        self.previous = self.before[-1] if self.before else None
+        self.next = self.after[0] if self.after else None
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return [_kind(self.words, option) for option in self.options]
+
+    @cached_property
+    def is_nominal(self) -> bool:
+        """Noun phrases, or modifiers of one shared noun."""
+        return all(kind in ("noun", "modifier") for kind in self.kinds) and (
+            "noun" in self.kinds or bool(self.shared_head)
+        )
+
+    @cached_property
+    def segment(self) -> list[int]:
+        """The words before, back to a semicolon, or to a coordinator that opens a new clause."""
+        words = self.words
+        start = 0
+        for position, at in enumerate(self.before):
+            if words.folded[at] == ";" or (
+                words.tags[at] == "CC" and words.word(at - 1) == "," and not self.in_other_list(at)
+            ):
+                start = position + 1
+        return self.before[start:]
+
+    @cached_property
+    def clause_before(self) -> list[int]:
+        """The words before, back to a comma or to the word that opens this clause."""
+        for position in reversed(range(len(self.before))):
+            if self.opens_clause(self.before[position]):
+                return self.before[position + 1 :]
+        return self.before
+
+    @cached_property
+    def clause_after(self) -> list[int]:
+        """The words after, up to a semicolon or the like."""
+        stops = (p for p, at in enumerate(self.after) if self.words.folded[at] in _STRONG_STOPS)
+        return self.after[: next(stops, len(self.after))]
+
+    @cached_property
+    def shared_modifiers(self) -> list[int]:
+        """The start of the noun phrase that the coordination lies in."""
+        words, start = self.words, len(self.before)
+        if words.tag(self.options[0][0]) in DETERMINERS | {"PRP"}:
+            return [at for at in self.before[-1:] if words.tags[at] in DETERMINERS]
+        while start and words.tags[self.before[start - 1]] in NOUN_PHRASE - {"PRP"}:
+            start -= 1
+            if words.tags[self.before[start]] in DETERMINERS:
+                break
+        return self.before[start:]
+
+    @cached_property
+    def shared_head(self) -> list[int]:
+        """The rest of that noun phrase, as "engines" in "tractor and lorry engines"."""
+        words, end = self.words, 0
+        for position, at in enumerate(self.after):
+            is_participle = words.tags[at] in ("VBN", "VBG") and words.word(at - 1) == "-"
+            if words.tags[at] not in NOUN_PHRASE - DETERMINERS - {"PRP"} and not is_participle:
+                break
+            end = position + 1 if words.tags[at] in NOUNS else end
+        return self.after[:end]
+
+    @cached_property
+    def governor(self) -> int | None:
+        """The word just before that noun phrase."""
+        count = len(self.before) - len(self.shared_modifiers)
+        return self.before[count - 1] if count else None
+
+    @cached_property
+    def relative_verb(self) -> int | None:
+        """The verb of a shared "which are ..." that follows."""
+        words = self.words
+        rest = [at for at in self.after[len(self.shared_head) :][:5] if words.folded[at] != ","]
+        if self.is_nominal and rest and words.tags[rest[0]] in RELATIVES:
+            verb = next((at for at in rest[1:] if words.tags[at] not in ADVERBS), None)
+            return verb if words.tag(verb) in FINITE_VERBS else None
+        return None
+
+    @cached_property
+    def verb_after(self) -> int | None:
+        """The next finite verb of this clause, past any relative clauses."""
+        words, owed, commas = self.words, 0, 0
+        rest = self.clause_after[len(self.shared_head) :]
+        for position, at in enumerate(rest):
+            tag, word = words.tags[at], words.folded[at]
+            previous = words.word(rest[position - 1]) if position else ""
+            if tag in FINITE_VERBS or (tag == "VB" and position == 0):
+                if not owed:
+                    # After an odd comma and more words, another subject has begun.
+                    return at if commas % 2 == 0 or previous == "," else None
+                owed -= 1
+            elif tag in RELATIVES or word in SUBORDINATORS and tag in ("IN", "WRB"):
+                owed += 1
+            elif tag in ("PRP", "EX") and words.tag(at + 1) in FINITE_VERBS and not owed:
+                return None
+            commas += word == "," and not self.in_other_list(at)
+        return None
+
+    @cached_property
+    def lies_in_subject(self) -> bool:
+        return self.verb_after is not None and not self.words.has_tag(
+            self._subject_before, FINITE_VERBS
+        )
+
+    @cached_property
+    def is_subject(self) -> bool:
+        words, before = self.words, self._subject_before
+        if not (self.is_nominal and self.lies_in_subject):
+            return False
+        outside = [at for at in before if at not in self.shared_modifiers]
+        governors = [at for at in outside if words.tags[at] in PREPOSITIONS | VERBS]
+        if governors == before[:1] and words.tag(self.previous) == "CD":
+            return True  # "In 2010 A and B were"
+        if governors == before[:1] and len(outside) > 1:
+            return words.tags[outside[-1]] in _HEADS  # "In the end the A and the B were"
+        return not governors
+
+    @cached_property
+    def verb_before(self) -> int | None:
+        """The verb of "There are A and B" or "Are A and B ready?"."""
+        words, verb = self.words, self.governor
+        if not self.is_nominal or verb is None or words.tags[verb] not in FINITE_VERBS:
+            return None
+        opens_question = words.word(len(words) - 1) == "?" and (
+            verb == 0 or words.tags[0] in RELATIVES | {"WRB"} and verb <= 3
+        )
+        is_auxiliary = words.folded[verb] in ("are", "were", "do", "have", "is", "was")
+        return verb if is_auxiliary and (opens_question or words.tag(verb - 1) == "EX") else None
+
+    @cached_property
+    def _subject_before(self) -> list[int]:
+        """`clause_before`, less a reporting clause such as "We think"."""
+        before = self.clause_before
+        for position in reversed(range(len(before))):
+            if self.words.folded[before[position]] in _REPORTING_VERBS:
+                if self.words.tags[before[position]] in FINITE_VERBS:
+                    return before[position + 1 :]
+        return before
+
+    def opens_clause(self, at: int) -> bool:
+        word, tag = self.words.folded[at], self.words.tags[at]
+        if word == ",":
+            return not self.in_other_list(at)
+        if word in ("as", "since", "after", "before", "until"):  # prepositions too
+            return self.verb_after is not None and at >= self.site.start - 3
+        return word in _STRONG_STOPS or (word in SUBORDINATORS and tag in ("IN", "WRB"))
+
+    def in_other_list(self, at: int) -> bool:
+        """Whether the token lies in a coordination beside this one, not around it."""
+        return any(
+            other.start <= at < other.end and not other.start <= self.site.start < other.end
+            for other in self.sites
+        )
+
+
+def _kind(words: Words, option: list[int]) -> Kind:
+    core = [at for at in option if words.is_word(at) or words.tags[at] in VERBS] or option
+    lead = next((at for at in core if words.tags[at] not in ADVERBS), core[-1])
+    tag, word = words.tags[lead], words.folded[lead]
+    if tag in FINITE_VERBS or tag == "VB" or (tag == "TO" and words.tag(lead + 1) == "VB"):
+        return "verb"
+    if has_main_verb(words, core):
+        return "clause"
+    if tag in RELATIVES | {"WRB"} or (tag == "IN" and word in SUBORDINATORS):
+        return "subordinate"
+    if tag in PREPOSITIONS:
+        return "subordinate" if words.has_tag(core[:5], FINITE_VERBS) else "preposition"
+    if tag in VERBS and words.word(lead + 1) != "-":
+        return "verb"
+    head = next((p for p, at in enumerate(core) if words.tags[at] in PREPOSITIONS), len(core))
+    return "noun" if words.has_tag(core[:head], _HEADS | DETERMINERS) else "modifier"
+
+
+def has_main_verb(words: Words, indexes: list[int]) -> bool:
+    """Whether some finite verb is left over once each subordinate clause has had its own."""
+    owed = 0
+    for position, at in enumerate(indexes):
+        tag, word = words.tags[at], words.folded[at]
+        if tag in FINITE_VERBS:
+            if not owed:
+                return True
+            owed -= 1
+        elif tag in RELATIVES or tag == "WRB" or (tag == "IN" and word in SUBORDINATORS):
+            owed += 1
+        elif word == ",":
+            owed *= words.tag(at + 1) not in ("PRP", "EX", "DT")
+        elif tag == "PRP" and position and words.tag(at - 1) in NOUNS and not owed:
+            owed += words.tags[indexes[0]] in NOUN_PHRASE  # "the book we read"
+    return False

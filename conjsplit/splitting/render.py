@@ -1,0 +1,181 @@
+"""Writes one split: the kept tokens with their source spacing, and the repairs."""
+
+import re
+
+from conjsplit.results import Piece
+from conjsplit.splitting.inflection import agree, article_for, is_plural, without_s
+from conjsplit.splitting.sites import Site
+from conjsplit.splitting.words import ADVERBS, CLOSERS, FINITE_VERBS, Words
+from conjsplit.tokens import BRACKETS
+
+Chosen = dict[Site, int]  # which conjunct each split coordination keeps
+Edits = dict[int, str]  # new text for a token; "" removes it
+
+_LINE_BREAK = re.compile(r"[^\S\r\n\u2028\u2029\f]*[\r\n\u2028\u2029\f]\s*")
+_PAUSES = {",", ";", ":"}
+_STOPS = {".", "!", "?"}
+_OPENERS = {*BRACKETS, "“", "‘", "$", "£", "€", "#"}
+
+
+def copy_text(text: str) -> tuple[str, list[Piece]]:
+    """A sentence as its own split: the same, but on one line."""
+    if text.isprintable():
+        return text, [Piece(0, len(text), 0, len(text))] if text else []
+    writer = _Writer(text)
+    writer.copy(0, len(text))
+    return writer.finish()
+
+
+def render(words: Words, chosen: Chosen, verbatim: bool) -> tuple[str, list[Piece]]:
+    removed: set[int] = set()
+    for site, position in chosen.items():
+        option = site.options[position]
+        removed.update(range(site.start, option.start), range(option.stop, site.end), site.dropped)
+        if site.closing_comma is not None and not _has_open_comma(words, option):
+            removed.add(site.closing_comma)
+    kept = _without_stray_marks(words, [at for at in range(len(words)) if at not in removed])
+    edits = {} if verbatim else _repairs(words, chosen, kept)
+    return _write(words, [at for at in kept if edits.get(at) != ""], edits)
+
+
+def _has_open_comma(words: Words, option: range) -> bool:
+    """As "the mayor, a keen cyclist": an aside that must be closed."""
+    return sum(words.folded[at] == "," for at in words.unbracketed(option)) % 2 == 1
+
+
+def _without_stray_marks(words: Words, kept: list[int]) -> list[int]:
+    """Drop the punctuation that a cut leaves doubled, leading or trailing."""
+    clean: list[int] = []
+    for at in kept:
+        word, previous = words.folded[at], words.word(clean[-1]) if clean else ""
+        if at != (clean[-1] + 1 if clean else 0):
+            if word in _PAUSES and (not previous or previous in _PAUSES or previous in _OPENERS):
+                continue
+            if word == "." and previous.endswith((".", "!", "?")):
+                continue
+            if previous in _PAUSES and (word in _STOPS or word in CLOSERS):
+                clean.pop()
+        clean.append(at)
+    return clean or kept
+
+
+def _repairs(words: Words, chosen: Chosen, kept: list[int]) -> Edits:
+    edits: Edits = {}
+    for site, position in chosen.items():
+        option = site.options[position]
+        if site.label is not None:
+            edits[site.label] = without_s(words.forms[site.label])
+        phrase = [at for at in kept if at in site.subject]
+        for verb in site.verbs:
+            person = "plural" if is_plural(words, phrase) and site.label is None else "singular"
+            person = "I" if words.phrase(phrase) == "i" else person
+            _replace(words, edits, verb, agree(words.folded[verb], words.tags[verb], person))
+        _repair_article(words, edits, kept, site, phrase)
+        if site.verbs and position < len(site.options) - 1 and site.closing_comma is None:
+            if _has_open_comma(words, option) and words.tag(site.end) in FINITE_VERBS | ADVERBS:
+                edits[option[-1]] = words.forms[option[-1]] + ","
+
+    first = next((at for at in kept if words.is_word(at) and edits.get(at) != ""), kept[0])
+    form = edits.get(first, words.forms[first])
+    is_symbol = len(form) <= 2 and words.word(first + 1) == "-" and form not in ("co", "re", "up")
+    if form.isalpha() and form.islower() and form[0] < "ɐ" and not is_symbol:  # not Greek
+        edits[first] = form[0].upper() + form[1:]
+    if words.text.rstrip().endswith(".") and words.word(kept[-1])[-1] not in ".!?\"'":
+        edits[kept[-1]] = edits.get(kept[-1], words.forms[kept[-1]]) + "."
+    return edits
+
+
+def _repair_article(words: Words, edits: Edits, kept: list[int], site: Site, phrase: list[int]) -> None:
+    article = max((at for at in kept if at < site.start and words.is_word(at)), default=None)
+    if article is None or words.folded[article] not in ("a", "an") or words.tags[article] != "DT":
+        return
+    following = next((at for at in kept if at > article and words.is_word(at)), None)
+    if following is not None and following > site.options[0][-1]:
+        is_bare_plural = site.end >= site.subject.stop > 0 and is_plural(words, phrase)
+        _replace(words, edits, article, "" if is_bare_plural else article_for(words.forms[following]))
+
+
+def _replace(words: Words, edits: Edits, at: int, new: str) -> None:
+    """Keep the letter case and the apostrophe as typed."""
+    old = words.forms[at]
+    if new != words.folded[at]:
+        new = new.replace("'", "’") if "’" in old else new
+        is_shouted = old.isupper() and len(old) > 1
+        edits[at] = new.upper() if is_shouted else new.capitalize() if old[0].isupper() else new
+    else:
+        edits.pop(at, None)
+
+
+def _write(words: Words, kept: list[int], edits: Edits) -> tuple[str, list[Piece]]:
+    writer = _Writer(words.text)
+    run_start = None  # where the stretch being copied began
+    for position, at in enumerate(kept):
+        start, end = words.spans[at]
+        previous = kept[position - 1] if position else None
+        if previous is not None and previous + 1 < at:
+            if run_start is not None:
+                writer.copy(run_start, words.spans[previous][1])
+            if _needs_space(words, previous, at):
+                writer.add(" ")
+            run_start = start
+        elif run_start is None:
+            run_start = start if previous is None else words.spans[previous][1]
+        if at in edits:
+            writer.copy(run_start, start)
+            writer.rewrite(start, end, edits[at])
+            run_start = None
+    if run_start is not None:
+        writer.copy(run_start, words.spans[kept[-1]][1])
+    return writer.finish()
+
+
+def _needs_space(words: Words, left: int, right: int) -> bool:
+    """Across a cut, a mark stays glued to whichever side it was glued to."""
+    is_clitic = words.folded[right] in ("'s", "n't")
+    opens = words.forms[right] in _OPENERS or words.tags[right] == "``"
+    if words.is_glued(right) and (is_clitic or not words.is_word(right) and not opens):
+        return False
+    leads = words.forms[left] in _OPENERS or words.folded[left] in ("-", "/") or words.tags[left] == "``"
+    leads |= words.folded[left] == '"' and not words.is_glued(left)
+    return not (leads and words.is_glued(left + 1))
+
+
+class _Writer:
+    def __init__(self, source: str) -> None:
+        self.source, self.text = source, ""
+        self.pieces: list[Piece] = []
+
+    def add(self, text: str) -> None:
+        self.text += text
+
+    def copy(self, start: int, end: int) -> None:
+        if not self.source[start:end].isprintable():
+            for match in _LINE_BREAK.finditer(self.source, start, end):
+                self._copy_line(start, match.start())
+                self.add(" ")
+                start = match.end()
+        self._copy_line(start, end)
+
+    def rewrite(self, start: int, end: int, new: str) -> None:
+        """Whatever a repair leaves as it was still counts as copied."""
+        old = self.source[start:end]
+        if new.startswith(old):
+            self.copy(start, end)
+            self.add(new[len(old) :])
+        elif new[1:] == old[1:]:
+            self.add(new[0])
+            self.copy(start + 1, end)
+        else:
+            self.add(new)
+
+    def _copy_line(self, start: int, end: int) -> None:
+        at = len(self.text)
+        self.text += self.source[start:end]
+        last = self.pieces[-1] if self.pieces else None
+        if last and (last.end, last.source_end) == (at, start):
+            last.end, last.source_end = len(self.text), end
+        elif start < end:
+            self.pieces.append(Piece(at, len(self.text), start, end))
+
+    def finish(self) -> tuple[str, list[Piece]]:
+        return self.text, self.pieces

@@ -1,0 +1,85 @@
+"""A tagged sentence, and the word classes that the rules speak of."""
+
+from collections.abc import Iterable, Sequence
+
+from conjsplit.tokens import BRACKETS, Span, fold, unmatched
+
+NOUNS = frozenset({"NN", "NNS", "NNP", "NNPS", "FW", "ADD"})
+PLURAL_NOUNS = frozenset({"NNS", "NNPS"})
+PROPER_NOUNS = frozenset({"NNP", "NNPS"})
+ADJECTIVES = frozenset({"JJ", "JJR", "JJS", "AFX"})
+ADVERBS = frozenset({"RB", "RBR", "RBS"})
+DETERMINERS = frozenset({"DT", "PDT", "PRP$"})
+PREPOSITIONS = frozenset({"IN", "TO"})
+FINITE_VERBS = frozenset({"VBZ", "VBP", "VBD", "MD"})
+VERBS = FINITE_VERBS | {"VB", "VBG", "VBN"}
+RELATIVES = frozenset({"WDT", "WP", "WP$"})
+NOUN_PHRASE = NOUNS | ADJECTIVES | DETERMINERS | {"CD", "POS", "HYPH", "SYM", "$", "PRP"}
+BE = frozenset({"be", "am", "is", "are", "was", "were", "been", "being", "'re", "'m"})
+AUXILIARIES = BE | {"have", "has", "had", "having", "'ve", "do", "does", "did"}
+CLOSERS = frozenset(BRACKETS.values())
+
+
+class Words:
+    def __init__(self, text: str, spans: list[Span], tags: list[str]) -> None:
+        self.text, self.spans, self.tags = text, spans, tags
+        self.forms = [text[start:end] for start, end in spans]
+        self.folded = list(map(fold, self.forms))
+        self.depths = _bracket_depths(self.forms)
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def word(self, index: int | None) -> str:
+        """The folded word, or "" outside the sentence."""
+        return self.folded[index] if index is not None and 0 <= index < len(self.spans) else ""
+
+    def tag(self, index: int | None) -> str:
+        return self.tags[index] if index is not None and 0 <= index < len(self.spans) else ""
+
+    def phrase(self, indexes: Iterable[int]) -> str:
+        return " ".join([self.folded[index] for index in indexes])
+
+    def is_word(self, index: int) -> bool:
+        return self.forms[index][0].isalnum()
+
+    def is_glued(self, index: int) -> bool:
+        """Whether no space parts this token from the one before it."""
+        return 0 < index < len(self.spans) and self.spans[index - 1][1] == self.spans[index][0]
+
+    def has_tag(self, indexes: Iterable[int], tags: frozenset[str] | set[str]) -> bool:
+        return not tags.isdisjoint([self.tags[index] for index in indexes])
+
+    def has_word(self, indexes: Iterable[int], words: frozenset[str] | set[str]) -> bool:
+        return not words.isdisjoint([self.folded[index] for index in indexes])
+
+    def unbracketed(self, indexes: Sequence[int], depth: int | None = None) -> list[int]:
+        """Without the asides in brackets."""
+        if depth is None:
+            depth = min((self.depths[index] for index in indexes), default=0)
+        return [index for index in indexes if self.depths[index] <= depth]
+
+    def imbalance(self, indexes: Iterable[int]) -> tuple[object, ...]:
+        """The brackets and quotes that these tokens leave unmatched."""
+        marks = [self.forms[index] for index in indexes if self.forms[index] in _PAIRED_MARKS]
+        if not marks:
+            return _BALANCED
+        return (*(unmatched(marks, *pair) for pair in _PAIRS), marks.count('"') % 2)
+
+
+_PAIRS = (*BRACKETS.items(), ("“", "”"))
+_PAIRED_MARKS = frozenset('"').union(*_PAIRS)
+_BALANCED = (*((0, 0) for _ in _PAIRS), 0)
+
+
+def _bracket_depths(forms: list[str]) -> list[int]:
+    """How many matched pairs of brackets hold each token, the brackets themselves included."""
+    depths = [0] * len(forms)
+    opened = []
+    for index, form in enumerate(forms):
+        if form in BRACKETS:
+            opened.append(index)
+        elif form in CLOSERS and opened:
+            for inside in range(opened.pop(), index + 1):
+                depths[inside] += 1
+    return depths
