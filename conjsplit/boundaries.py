@@ -14,7 +14,9 @@ _NEVER_END_A_LINE = lexicon("abbreviations", "never end a line")
 
 _LINE = re.compile(r"([^\r\n\u2028\u2029\f]*)(?:\r\n|[\r\n\u2028\u2029\f]|\Z)")
 _BULLET = re.compile(r"\s*(?:[-*+•◦▪‣·–—]|#{1,6})\s+")
-_ENUMERATOR = re.compile(r"\s*(?:\d{1,2}(?:\.\d{1,2})*\.|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)|[A-Z]\.)\s")
+_ENUMERATOR = re.compile(
+    r"\s*(?:\d{1,2}(?:\.\d{1,2})*\.|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)|[A-Z]\.)\s"
+)
 _STOP = re.compile(r"(?<![.!?…])([.!?…]+)([\"'”’)\]]*(?:\[[\d,–-]+\])*)\s+(?=(\S{1,30}))")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _FIRST_WORD = re.compile(r"[\"'“‘(\[]*(\w*)")
@@ -70,7 +72,9 @@ def _breaks(text: str, start: int, end: int, following: Span, width: int) -> boo
         in_list = _BULLET.match(text, start) or _ENUMERATOR.match(text, start)
         return bool(has_room or in_list or line[-1] in ":.;" or first_word in "*•◦▪‣")
     last_word = line.split()[-1]
-    unfinished = line[-1] in ",-&" or last_word in _NEVER_END_A_LINE or last_word[:-1] in _NEVER_LAST
+    unfinished = (
+        line[-1] in ",-&" or last_word in _NEVER_END_A_LINE or last_word[:-1] in _NEVER_LAST
+    )
     if unfinished or first_word[0].islower():
         return False
     return has_room or len(line) > _WIDEST_WRAP
@@ -92,7 +96,9 @@ def _ends_sentence(text: str, start: int, end: int, stop: re.Match[str]) -> bool
         if word in _NEVER_LAST or (word in _BEFORE_NUMBER and following[:1].isdigit()):
             return False
         is_initial = len(word) == 1 and word.isalpha()
-        is_dotted = "." in word and word.replace(".", "").isalpha() and len(word) <= 2 * word.count(".") + 2
+        is_dotted = (
+            "." in word and word.replace(".", "").isalpha() and len(word) <= 2 * word.count(".") + 2
+        )
         if word in _MAYBE_LAST or is_initial or is_dotted:
             return following in _OPENERS and not upcoming.startswith(("(", following + "."))
     return not is_plain_lower or len(word) > 4 or not word

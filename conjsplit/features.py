@@ -90,7 +90,11 @@ def length_batches(features: Sequence[Features], max_pieces: int) -> list[list[i
     for index in sorted(range(len(features)), key=lambda at: len(features[at].pieces)):
         length = len(features[index].pieces)
         keys += len(features[index].keys)
-        if not batches or length * (len(batches[-1]) + 1) > max_pieces or keys * length**2 > MAX_PAIRS:
+        if (
+            not batches
+            or length * (len(batches[-1]) + 1) > max_pieces
+            or keys * length**2 > MAX_PAIRS
+        ):
             batches.append([])
             keys = len(features[index].keys)
         batches[-1].append(index)

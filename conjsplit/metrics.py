@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from conjsplit.decoding.links import Parsed
+from conjsplit.decoding.parsed import Parsed
 from conjsplit.treebanks.gold import GoldCoordination, GoldSentence
 
 MEASURES = ("whole", "outer", "inner", "exact")

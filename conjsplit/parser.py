@@ -1,16 +1,18 @@
 """Words in; tags and coordinations out."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from conjsplit.decoding.cky import decode
-from conjsplit.decoding.links import Parsed, Scores, split_scores
+from conjsplit.decoding.links import Scores, split_scores
+from conjsplit.decoding.parsed import Parsed
 from conjsplit.features import Features, Featurizer, collate, length_batches
 from conjsplit.grammar import Key
-from conjsplit.model_folder import ModelFolder
-from conjsplit.runtime import Session
+from conjsplit.model_folder import ModelFolder, open_model
+from conjsplit.runtime import Session, open_on_device
 
 # The int8 graph takes one scale from all of its input, so on the CPU each sentence goes alone.
 BATCH_PIECES = {"cpu": 0, "cuda": 32_000}
@@ -58,3 +60,10 @@ class Parser:
     def _calibrated(self, parsed: Parsed) -> Parsed:
         confidence = float(np.interp(parsed.confidence, *self._calibration))
         return Parsed(parsed.conjuncts, parsed.joints, round(confidence, 4))
+
+
+def load_parser(model: str | Path, device: str, threads: int = 1) -> tuple[Parser, str]:
+    """A parser, and the device that it runs on."""
+    folder = open_model(model)
+    session, device = open_on_device(folder.path, device, threads)
+    return Parser(folder, session, BATCH_PIECES[device]), device

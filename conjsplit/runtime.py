@@ -1,6 +1,8 @@
 """ONNX Runtime sessions, on the device that was asked for or not at all."""
 
+import io
 import os
+from contextlib import redirect_stdout
 from pathlib import Path
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, at import
@@ -26,21 +28,29 @@ def open_session(graph: Path, provider: str = CPU, threads: int = 1) -> Session:
 
 def open_on_device(folder: Path, device: str, threads: int) -> tuple[Session, str]:
     """A session, and the device that it really runs on."""
-    if device != "cpu" and (session := _open_on_cuda(folder, threads)):
+    if session := _open_on_cuda(folder, device, threads):
         return session, "cuda"
-    if device == "cuda":
-        raise ConjsplitError(
-            "ONNX Runtime cannot use CUDA here. Run `pip uninstall onnxruntime onnxruntime-gpu`, "
-            "then `pip install 'onnxruntime-gpu[cuda,cudnn]'` on a machine with an NVIDIA driver, "
-            "or use --device cpu."
-        )
     return open_session(folder / GRAPHS["cpu"], CPU, threads), "cpu"
 
 
-def _open_on_cuda(folder: Path, threads: int) -> Session | None:
-    if CUDA not in onnxruntime.get_available_providers():
-        return None
-    onnxruntime.preload_dlls()
-    session = open_session(folder / GRAPHS["cuda"], CUDA, threads)
-    # Without a working CUDA, the provider is still listed and the session quietly takes the CPU.
-    return session if CUDA in session.get_providers() else None
+def choose_device(folder: Path, device: str) -> str:
+    return "cuda" if _open_on_cuda(folder, device, 1) else "cpu"
+
+
+def _open_on_cuda(folder: Path, device: str, threads: int) -> Session | None:
+    if device != "cpu" and CUDA in onnxruntime.get_available_providers():
+        # Without a working CUDA the provider is still listed, and the session takes the CPU after
+        # printing why, partly to standard output, which is where our results go.
+        onnxruntime.set_default_logger_severity(4)
+        with redirect_stdout(io.StringIO()):
+            onnxruntime.preload_dlls()
+            session = open_session(folder / GRAPHS["cuda"], CUDA, threads)
+        if CUDA in session.get_providers():
+            return session
+    if device == "cuda":
+        raise ConjsplitError(
+            "ONNX Runtime cannot use CUDA here. On a machine with an NVIDIA driver, run "
+            "`pip uninstall onnxruntime onnxruntime-gpu`, then "
+            "`pip install 'onnxruntime-gpu[cuda,cudnn]'`; or use --device cpu."
+        )
+    return None

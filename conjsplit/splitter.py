@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from conjsplit.boundaries import sentence_spans
-from conjsplit.model_folder import DEFAULT_MODEL, open_model
+from conjsplit.model_folder import DEFAULT_MODEL
 from conjsplit.results import Sentence, Status
 from conjsplit.settings import (
     DEVICES,
@@ -22,7 +22,7 @@ from conjsplit.splitting.words import Words
 from conjsplit.tags import PENN_TAGS
 from conjsplit.tokens import Span, fold, join_tokens, tokenize
 
-_SENTENCES_AT_ONCE = {"cpu": 32, "cuda": 4096}
+SENTENCES_AT_ONCE = {"cpu": 32, "cuda": 4096}
 _PENN_TAGS = frozenset(PENN_TAGS)
 
 
@@ -60,16 +60,13 @@ class Splitter:
         tags: str = "parsed",
         threads: int = 1,
     ) -> None:
-        from conjsplit.parser import BATCH_PIECES, Parser
-        from conjsplit.runtime import open_on_device
+        from conjsplit.parser import load_parser  # NumPy and ONNX Runtime are slow to import
 
         require_choice("The device", device, DEVICES)
         require_choice("The tag mode", tags, TAG_MODES)
         self._settings = SplitSettings(min_confidence, max_splits, verbatim)
         self._tag_all = tags == "all"
-        folder = open_model(model)
-        session, self.device = open_on_device(folder.path, device, threads)
-        self._parser = Parser(folder, session, BATCH_PIECES[self.device])
+        self._parser, self.device = load_parser(model, device, threads)
 
     def split(self, texts: str | Iterable[str], *, lines: bool = False) -> Iterator[Sentence]:
         """The sentences of one text or of many, lazily and in order.
@@ -90,7 +87,7 @@ class Splitter:
 
     def _split_sources(self, sources: Iterable[Source]) -> Iterator[Sentence]:
         pending = iter(sources)
-        while chunk := list(islice(pending, _SENTENCES_AT_ONCE[self.device])):
+        while chunk := list(islice(pending, SENTENCES_AT_ONCE[self.device])):
             yield from self._split_chunk(chunk)
 
     def _split_chunk(self, sources: list[Source]) -> list[Sentence]:
@@ -145,7 +142,9 @@ def _tokens_of(source: Source) -> tuple[list[Span], list[str] | None]:
         return (tokenize(text) if len(text) <= MAX_SENTENCE_CHARACTERS else []), None
     spans: list[Span] = []
     tags: list[str] = []
-    for (start, end), tag in zip(source.spans, source.tags or [""] * len(source.spans), strict=True):
+    for (start, end), tag in zip(
+        source.spans, source.tags or [""] * len(source.spans), strict=True
+    ):
         if len(spans) > 1 and text[spans[-2][0] : end].lower() == "and/or":
             spans[-2:], tags[-2:] = [(spans[-2][0], end)], ["CC"]
         elif text[start:end].strip():

@@ -42,7 +42,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAIN_MARKS = str.maketrans("“”„‘’‐‑−", "\"\"\"''---", "\u00ad")
+_PLAIN_MARKS = str.maketrans("“”„‘’‐‑−", '"""\'\'---', "\u00ad")
 
 
 def tokenize(text: str) -> list[Span]:

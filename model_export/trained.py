@@ -8,7 +8,8 @@ from typing import Any
 import torch
 
 from conjsplit.decoding.cky import decode
-from conjsplit.decoding.links import Parsed, split_scores
+from conjsplit.decoding.links import split_scores
+from conjsplit.decoding.parsed import Parsed
 from conjsplit.errors import ConjsplitError
 from conjsplit.features import Features, Featurizer, collate, length_batches
 from conjsplit.grammar import Grammar
@@ -66,14 +67,17 @@ class TorchModel:
 
 
 def initial_model(recipe: Recipe, training_words: Iterable[str]) -> TorchModel:
-    options = dict(recipe.encoder_options)
     pretrained = None
     if recipe.pretrained:
         pretrained, vocabulary = _download(recipe.pretrained)
+    else:
+        vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *sorted(set(map(fold, training_words)))]
+    options = dict(recipe.encoder_options)
+    if recipe.encoder == "recurrent":
+        options["vocabulary"] = len(vocabulary)
+    elif pretrained:
         options["bert"] = {name: getattr(pretrained.config, name) for name in _BERT_SIZES}
     else:
-        words = sorted({fold(word) for word in training_words})
-        vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *words]
         options["bert"] = {**options["bert"], "vocab_size": len(vocabulary)}
     architecture = {
         "encoder": recipe.encoder,
@@ -83,9 +87,7 @@ def initial_model(recipe: Recipe, training_words: Iterable[str]) -> TorchModel:
     }
     model = TorchModel(architecture, vocabulary, recipe.grammar)
     if pretrained:
-        bert = model.network.encoder.bert
-        bert.load_state_dict(pretrained.state_dict())
-        bert.embeddings.word_embeddings.requires_grad_(False)  # unseen words stay in step
+        model.network.encoder.start_from(pretrained)
     return model
 
 

@@ -62,15 +62,24 @@ def train(recipe: Recipe, training: Corpora, dev: Corpora, folder: Path) -> None
                 (folder / "best.tmp").replace(folder / "best.pt")
             loss = round(progress.loss_sum / len(epochs[epoch]), 4)
             progress.history.append(
-                {"epoch": epoch + 1, "seconds": round(progress.seconds), "loss": loss, "dev": scores}
+                {
+                    "epoch": epoch + 1,
+                    "seconds": round(progress.seconds),
+                    "loss": loss,
+                    "dev": scores,
+                }
             )
             progress.loss_sum = 0.0
             trainer.save()
             log.info("Epoch %d of %d: loss %s, exact F1 %s", epoch + 1, len(epochs), loss, scores)
-    (folder / "history.json").write_text(json.dumps(progress.history, indent=1))
+    (folder / "history.tmp").write_text(json.dumps(progress.history, indent=1))
+    (folder / "history.tmp").replace(folder / "history.json")
+    trainer.checkpoint.unlink(missing_ok=True)
 
 
-def sample_with_keys(model: TorchModel, corpus: list[GoldSentence], size: int) -> list[GoldSentence]:
+def sample_with_keys(
+    model: TorchModel, corpus: list[GoldSentence], size: int
+) -> list[GoldSentence]:
     usable = [s for s in corpus if len(s.words) < MAX_PIECES - 1 and model.grammar.keys(s.folded)]
     return random.Random(0).sample(usable, min(size, len(usable)))
 
@@ -100,9 +109,11 @@ class _Trainer:
         self.unknown_piece = model.featurizer.unknown
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.objective = Objective(model.network).to(self.device)
-        named = [(n, p) for n, p in self.objective.named_parameters() if p.requires_grad]
-        self.parameters = [parameter for _, parameter in named]
-        groups = [[p for name, p in named if (".bert." in name) == side] for side in (True, False)]
+        self.parameters = [p for p in self.objective.parameters() if p.requires_grad]
+        pretrained = set(model.network.encoder.pretrained_part().parameters())
+        groups = [
+            [p for p in self.parameters if (p in pretrained) == side] for side in (True, False)
+        ]
         self.optimizer = torch.optim.AdamW(
             [{"params": group} for group in groups], betas=(0.9, 0.98), fused=True
         )
@@ -119,7 +130,7 @@ class _Trainer:
         began = time.monotonic()
         done = (self.progress.step + 1) / (self.steps + 1)
         scale = min(done / WARMUP_SHARE, (1 - done) / (1 - WARMUP_SHARE))
-        rates = (self.recipe.encoder_rate, self.recipe.head_rate)
+        rates = (self.recipe.pretrained_rate, self.recipe.head_rate)
         for group, rate in zip(self.optimizer.param_groups, rates, strict=True):
             group["lr"] = rate * scale
         # Seeding each step makes a resumed run equal an unbroken one.

@@ -47,7 +47,9 @@ def candidate_links(
             for o in outer_choices:
                 gain = np.float64(on[key] + inners[i] + outers[o])
                 if gain >= floor and o // width <= i // width and i % width <= o % width:
-                    rows.append((key, o // width, i // width + 1, end + i % width, end + o % width + 1))
+                    rows.append(
+                        (key, o // width, i // width + 1, end + i % width, end + o % width + 1)
+                    )
                     gains.append(gain)
     links = np.empty((len(rows), 5), np.int64)
     for at, row in enumerate(rows):

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from conjsplit.decoding.links import Link, Parsed, Scores, link_score
+from conjsplit.decoding.links import Link, Scores, link_score
+from conjsplit.decoding.parsed import Parsed
 from conjsplit.decoding.shortcut import best_links, derive
 from conjsplit.grammar import Grammar
 

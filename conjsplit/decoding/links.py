@@ -1,4 +1,4 @@
-"""What the network gives the decoder, and what the decoder gives back."""
+"""What the network gives the decoder, and the choices that the decoder weighs."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -26,22 +26,6 @@ class Link(NamedTuple):
     key: int
     left: Span
     right: Span
-
-
-class Parsed(NamedTuple):
-    """A coordination."""
-
-    conjuncts: list[Span]
-    joints: list[Span]  # the key after each conjunct but the last; the final one coordinates
-    confidence: float = 1.0
-
-    @property
-    def start(self) -> int:
-        return self.conjuncts[0][0]
-
-    @property
-    def end(self) -> int:
-        return self.conjuncts[-1][1]
 
 
 def link_score(scores: Scores, link: Link) -> float:

@@ -75,8 +75,12 @@ def _has_marker(context: Context) -> bool:
             if marker == "together" and (is_discourse or (is_verbal and at < context.site.end)):
                 continue  # "Taken together, ..."
             if marker not in ("each other", "one another", "the same") or not is_verbal:
-                return marker != "the same" or context.lies_in_subject and not words.has_word(
-                    [later for later in context.clause_after if later > at], {"as"}
+                return (
+                    marker != "the same"
+                    or context.lies_in_subject
+                    and not words.has_word(
+                        [later for later in context.clause_after if later > at], {"as"}
+                    )
                 )
     return False
 
@@ -85,7 +89,9 @@ def _has_singular_verb(context: Context) -> bool:
     """The writer took the subject for one thing: "Trial and error is slow"."""
     words, verb = context.words, context.verb_after
     is_singular = words.tag(verb) == "VBZ" or words.word(verb) == "was"
-    distributes = words.has_word(context.shared_modifiers + context.options[0][:1], {"each", "every"})
+    distributes = words.has_word(
+        context.shared_modifiers + context.options[0][:1], {"each", "every"}
+    )
     return context.is_subject and is_singular and not distributes and not context.site.dropped
 
 
@@ -156,8 +162,19 @@ def _is_collective_word(context: Context, at: int, rest: list[int]) -> bool:
         return not words.has_word(rest, {"with"})
     if _listed(context, at, _AMOUNT_VERBS):
         return words.has_tag(rest[:4], {"CD", "$"})
-    is_time = words.word(following) in ("last", "next", "yesterday", "today", "every", "each", "one", "this")
-    has_object = words.tag(following) in NOUN_PHRASE and not is_time and not _is_time_span(context, rest)
+    is_time = words.word(following) in (
+        "last",
+        "next",
+        "yesterday",
+        "today",
+        "every",
+        "each",
+        "one",
+        "this",
+    )
+    has_object = (
+        words.tag(following) in NOUN_PHRASE and not is_time and not _is_time_span(context, rest)
+    )
     return _listed(context, at, _SYMMETRIC_VERBS) and not has_second_party and not has_object
 
 
@@ -184,7 +201,9 @@ def _has_collective_governor(context: Context) -> bool:
         head = next((h for h in reversed(before) if words.tags[h] not in ADVERBS), before[-1])
         if any(f"{base} {words.word(at)}" in _COMPOSING for base in base_forms(words.word(head))):
             return True
-        if words.word(at) in ("into", "among", "amongst") and words.has_word(before[-6:], _DIVIDING):
+        if words.word(at) in ("into", "among", "amongst") and words.has_word(
+            before[-6:], _DIVIDING
+        ):
             return True
         if words.word(at) not in ("of", "among", "amongst", "for"):
             return False
@@ -200,7 +219,11 @@ def _has_collective_governor(context: Context) -> bool:
 def needs_several(context: Context) -> bool:
     """Whether other words count on a plural that one conjunct would not give."""
     words = context.words
-    if not context.is_nominal and context.kinds[0] != "modifier" or context.site.word not in ("and", "&"):
+    if (
+        not context.is_nominal
+        and context.kinds[0] != "modifier"
+        or context.site.word not in ("and", "&")
+    ):
         return False
     heads = context.shared_head
     if heads and words.tags[heads[-1]] in PLURAL_NOUNS:
@@ -224,7 +247,9 @@ def _one_each(context: Context) -> bool:
     words = context.words
     if len(context.shared_head) > 2 or words.word(context.next) == "-":
         return False
-    if not words.has_word(context.shared_modifiers + context.options[0][:1], {"the", "its", "his", "her"}):
+    if not words.has_word(
+        context.shared_modifiers + context.options[0][:1], {"the", "its", "his", "her"}
+    ):
         return False
     lasts = [option[-1] for option in context.options]
     return all(words.word(at) in _UNIQUE_MODIFIERS or not words.forms[at].islower() for at in lasts)
@@ -239,16 +264,24 @@ def _is_itemised(context: Context) -> bool:
     word = words.word(governor)
     if word in ("are", "were"):
         subject = [at for at in context.clause_before if at < before[-1]]
-        is_definite = words.has_word(subject[:1], {"the", "its", "our", "their", "his", "her", "my"})
+        is_definite = words.has_word(
+            subject[:1], {"the", "its", "our", "their", "his", "her", "my"}
+        )
         has_single = not all(is_plural(words, o + context.shared_head) for o in context.options)
         is_counted = words.has_tag(subject[:2], {"CD"})
         is_measure = words.has_tag(context.options[0], {"CD"})
-        return words.tag(before[-1] - 1) != "EX" and (is_counted or has_single and (is_definite or not is_measure))
+        return words.tag(before[-1] - 1) != "EX" and (
+            is_counted or has_single and (is_definite or not is_measure)
+        )
     if word in (":", "--", "—", "–", "namely"):
         return words.has_tag(before, {"CD"}) or words.tag(before[-1] - 1) in PLURAL_NOUNS
     if word == "," and not context.is_subject or word == "," and words.word(context.next) == ",":
         phrase = before[-7:-1]
-        return words.has_tag(phrase[-1:], PLURAL_NOUNS) or words.has_tag(phrase, {"CD"}) and words.has_tag(phrase, PLURAL_NOUNS)
+        return (
+            words.has_tag(phrase[-1:], PLURAL_NOUNS)
+            or words.has_tag(phrase, {"CD"})
+            and words.has_tag(phrase, PLURAL_NOUNS)
+        )
     # "the proteins A and B"
     is_title = words.tag(context.previous) in PLURAL_NOUNS and context.site.label is None
     return is_title and not context.shared_head

@@ -147,7 +147,11 @@ def _pairing(context: Context) -> tuple[Decision, str | None] | None:
     site.partner = beside[0]
     has_commas = words.word(marker - 1) == ","
     site.dropped |= {marker, marker - 1} if has_commas else {marker}
-    if has_commas and words.word(marker + 1) == "," and words.tag(marker + 2) in FINITE_VERBS | {"IN"}:
+    if (
+        has_commas
+        and words.word(marker + 1) == ","
+        and words.tag(marker + 2) in FINITE_VERBS | {"IN"}
+    ):
         site.dropped.add(marker + 1)
     if (words.word(marker - 1), words.word(marker + 1)) == ("(", ")"):
         site.dropped |= {marker - 1, marker + 1}
@@ -172,7 +176,9 @@ def _clause_reach(context: Context) -> set[int]:
 
 def _is_figures(words: Words, site: Site) -> bool:
     return all(
-        len(option) <= 4 and words.tags[option[0]] in ("CD", "$") and words.word(option[0])[0] in "0123456789$£€"
+        len(option) <= 4
+        and words.tags[option[0]] in ("CD", "$")
+        and words.word(option[0])[0] in "0123456789$£€"
         for option in site.options
     )
 

@@ -60,7 +60,9 @@ def is_name(context: Context) -> bool:
     if previous in _WORKS or (previous == '"' and words.word(context.next) in ('"', ",", ".")):
         return True
     if context.previous and words.tag(context.previous) in PROPER_NOUNS:
-        if previous not in _TITLES and all(words.tag(o[0]) in PROPER_NOUNS for o in context.options):
+        if previous not in _TITLES and all(
+            words.tag(o[0]) in PROPER_NOUNS for o in context.options
+        ):
             return all(words.forms[option[0]][1:].islower() for option in context.options)
     # One institution word for two conjuncts, as in "[Food] and [Drug Administration]".
     first, last = context.options[-2:]

@@ -42,12 +42,16 @@ def is_plural(words: Words, phrase: list[int]) -> bool:
             break
         elif word == "and" and not (words.forms[at - 1].istitle() and words.tag(at - 1) == "NNP"):
             return True
-        elif tag in NOUNS or tag == "PRP" or word in _PLURAL_WORDS or word in ("some", "most", "all"):
+        elif (
+            tag in NOUNS or tag == "PRP" or word in _PLURAL_WORDS or word in ("some", "most", "all")
+        ):
             head = at
     if head is None:
         return False
     word = words.folded[head]
-    return word in _PLURAL_WORDS or (words.tags[head] in PLURAL_NOUNS and word not in _SINGULAR_IN_S)
+    return word in _PLURAL_WORDS or (
+        words.tags[head] in PLURAL_NOUNS and word not in _SINGULAR_IN_S
+    )
 
 
 def agree(verb: str, tag: str, person: str) -> str:
@@ -55,7 +59,9 @@ def agree(verb: str, tag: str, person: str) -> str:
     if person == "I" and verb in _FIRST_PERSON:
         return _FIRST_PERSON[verb]
     if person == "singular":
-        return _SINGULAR.get(verb) or (_with_s(verb) if tag in ("VBP", "VB") and verb not in _PLURAL else verb)
+        return _SINGULAR.get(verb) or (
+            _with_s(verb) if tag in ("VBP", "VB") and verb not in _PLURAL else verb
+        )
     return _PLURAL.get(verb) or (without_s(verb) if tag == "VBZ" else verb)
 
 
@@ -75,8 +81,10 @@ def article_for(word: str) -> str:
     lower = word.lower()
     if word[0].isdigit():
         return "an" if re.match(r"8|1[18](\d\d|,\d{3})?(?!\d)", word) else "a"
-    is_spelled = len(word) == 1 or (word[1].isupper() or word[1].isdigit()) and not (
-        len(word) > 3 and word.isupper() and word[1] in "AEIOU"
+    is_spelled = (
+        len(word) == 1
+        or (word[1].isupper() or word[1].isdigit())
+        and not (len(word) > 3 and word.isupper() and word[1] in "AEIOU")
     )
     if is_spelled:
         return "an" if lower[0] in "aefhilmnorsxαεηιω" else "a"

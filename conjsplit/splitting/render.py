@@ -85,14 +85,18 @@ def _repairs(words: Words, chosen: Chosen, kept: list[int]) -> Edits:
     return edits
 
 
-def _repair_article(words: Words, edits: Edits, kept: list[int], site: Site, phrase: list[int]) -> None:
+def _repair_article(
+    words: Words, edits: Edits, kept: list[int], site: Site, phrase: list[int]
+) -> None:
     article = max((at for at in kept if at < site.start and words.is_word(at)), default=None)
     if article is None or words.folded[article] not in ("a", "an") or words.tags[article] != "DT":
         return
     following = next((at for at in kept if at > article and words.is_word(at)), None)
     if following is not None and following > site.options[0][-1]:
         is_bare_plural = site.end >= site.subject.stop > 0 and is_plural(words, phrase)
-        _replace(words, edits, article, "" if is_bare_plural else article_for(words.forms[following]))
+        _replace(
+            words, edits, article, "" if is_bare_plural else article_for(words.forms[following])
+        )
 
 
 def _replace(words: Words, edits: Edits, at: int, new: str) -> None:
@@ -135,7 +139,11 @@ def _needs_space(words: Words, left: int, right: int) -> bool:
     opens = words.forms[right] in _OPENERS or words.tags[right] == "``"
     if words.is_glued(right) and (is_clitic or not words.is_word(right) and not opens):
         return False
-    leads = words.forms[left] in _OPENERS or words.folded[left] in ("-", "/") or words.tags[left] == "``"
+    leads = (
+        words.forms[left] in _OPENERS
+        or words.folded[left] in ("-", "/")
+        or words.tags[left] == "``"
+    )
     leads |= words.folded[left] == '"' and not words.is_glued(left)
     return not (leads and words.is_glued(left + 1))
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import product
 
-from conjsplit.decoding.links import Parsed
+from conjsplit.decoding.parsed import Parsed
 from conjsplit.results import Choice, Coordination, Sentence, Split, Status, TextSpan
 from conjsplit.settings import SplitSettings
 from conjsplit.splitting.decisions import decide
@@ -41,6 +41,25 @@ def rewrite(words: Words, coordinations: list[Parsed], settings: SplitSettings) 
     )
 
 
+def resplit(sentence: Sentence, settings: SplitSettings) -> Sentence:
+    """The same coordinations under other settings."""
+    if not (sentence.coordinations and sentence._tags):
+        return sentence
+    starts = {start: index for index, (start, _) in enumerate(sentence._spans)}
+    ends = {end: index + 1 for index, (_, end) in enumerate(sentence._spans)}
+
+    def in_words(spans: list[TextSpan]) -> list[Span]:
+        return [(starts[span.start], ends[span.end]) for span in spans]
+
+    found = [
+        Parsed(in_words(c.conjuncts), in_words([*c.separators, c.coordinator]), c.confidence)
+        for c in sentence.coordinations
+    ]
+    result = rewrite(Words(sentence.text, sentence._spans, sentence._tags), found, settings)
+    result.document, result.start = sentence.document, sentence.start
+    return result
+
+
 def _rows(sites: list[Site], limit: int) -> tuple[list[tuple[Chosen, bool]], bool]:
     """The combinations to write, whether each is asserted, and whether the limit cut them."""
     active = [site for site in sites if site.decision != "whole"]
@@ -50,9 +69,7 @@ def _rows(sites: list[Site], limit: int) -> tuple[list[tuple[Chosen, bool]], boo
     if is_capped:
         plans = _one_at_a_time(active, limit)
     rows = [
-        (chosen, asserted)
-        for group, asserted in plans
-        for chosen in _combinations(_units(group))
+        (chosen, asserted) for group, asserted in plans for chosen in _combinations(_units(group))
     ]
     return rows, is_capped
 

@@ -62,7 +62,10 @@ def _starts_clause(context: Context, comma: int) -> bool:
     return (
         context.words.has_tag(following, FINITE_VERBS | {"VB"})
         or context.lies_in_subject
-        or (context.kinds[0] in ("clause", "verb") and context.words.has_tag(context.options[0], FINITE_VERBS | {"VB"}))
+        or (
+            context.kinds[0] in ("clause", "verb")
+            and context.words.has_tag(context.options[0], FINITE_VERBS | {"VB"})
+        )
     )
 
 
@@ -147,7 +150,9 @@ def is_restriction(context: Context) -> bool:
         if not follows_noun:
             continue
         is_relative = tag in RELATIVES or (tag == "PRP" and words.tag(at + 1) in FINITE_VERBS)
-        is_reduced = word in ("with", "having") or tag in ("VBG", "VBN") and words.tag(at - 1) != "HYPH"
+        is_reduced = (
+            word in ("with", "having") or tag in ("VBG", "VBN") and words.tag(at - 1) != "HYPH"
+        )
         if (is_relative or is_reduced) and _restricts(context, before[:position], is_relative):
             return True
     if context.lies_in_subject and not context.is_subject:
@@ -164,7 +169,9 @@ def _restricts(context: Context, lead_up: list[int], is_relative: bool) -> bool:
     """`lead_up` ends with the noun phrase that is being modified."""
     words = context.words
     start = len(lead_up)
-    while start and (words.tags[lead_up[start - 1]] in NOUN_PHRASE or words.word(lead_up[start - 1]) == "of"):
+    while start and (
+        words.tags[lead_up[start - 1]] in NOUN_PHRASE or words.word(lead_up[start - 1]) == "of"
+    ):
         start -= 1
     phrase = lead_up[start:]
     if not phrase:
@@ -201,7 +208,10 @@ def is_quantified(context: Context) -> bool:
             return True
     counts = [at for at in context.shared_modifiers[:2] if words.tags[at] == "CD"]
     head = (context.shared_head or context.options[-1])[-1]
-    is_count = any(words.word(at + 1) != "-" and words.word(at - 1) != "-" and not _is_year(words.word(at)) for at in counts)
+    is_count = any(
+        words.word(at + 1) != "-" and words.word(at - 1) != "-" and not _is_year(words.word(at))
+        for at in counts
+    )
     return is_count and words.tags[head] in PLURAL_NOUNS
 
 

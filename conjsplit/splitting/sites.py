@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from conjsplit.decoding.links import Parsed
+from conjsplit.decoding.parsed import Parsed
 from conjsplit.lexicons import lexicon
 from conjsplit.results import Decision
 from conjsplit.splitting.words import (

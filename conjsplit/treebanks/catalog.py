@@ -1,4 +1,4 @@
-"""The public treebanks: where each comes from, and which files make each split."""
+"""The public treebanks and raw texts: where each comes from, and which files make each split."""
 
 import re
 from collections import Counter
@@ -16,12 +16,12 @@ GUM_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")  # the 
 
 
 @dataclass(frozen=True)
-class Treebank:
+class Dataset:
     repository: str
     commit: str
     patterns: tuple[str, ...]  # what a sparse checkout needs
     files: Callable[[Path, str], list[Path]]
-    splits: tuple[str, ...] = ("train", "dev", "test")
+    splits: tuple[str, ...] = ("train", "dev", "test")  # or "raw", for text without trees
 
 
 def _craft(root: Path, split: str) -> list[Path]:
@@ -49,48 +49,62 @@ def _mctb(root: Path, split: str) -> list[Path]:
     return sorted((root / "data/MCTB_en").iterdir())
 
 
-TREEBANKS = {
-    "craft": Treebank(
+DATASETS = {
+    "craft": Dataset(
         "https://github.com/UCDenver-ccp/CRAFT",
         "2abe82b8bb8089448b84937d5f61d8c218011322",
         ("/articles/ids/", "/articles/txt/*.txt", "/structural-annotation/treebank/penn/"),
         _craft,
     ),
-    "genia": Treebank(
+    "genia": Dataset(
         "https://github.com/allenai/genia-dependency-trees",
         "a155b14b6e852f57cb1c8ef760d3f23a3ea60e6e",
         ("/mclosky/*.pmids", "/original_data/GENIA_treebank_v1/"),
         _genia,
     ),
-    "ewt": Treebank(
+    "ewt": Dataset(
         "https://github.com/UniversalDependencies/UD_English-EWT",
         "15d613d8447b3478787d4c278730a1e48a945efb",
         ("/*.conllu",),
         _ewt,
     ),
-    "gum": Treebank(
+    "gum": Dataset(
         "https://github.com/amir-zeldes/gum",
         "72ce5ac14978a324c2fd18d49484e65292cbe316",
         ("/splits.md", *(f"/{d}/GUM_{genre}_*" for d in ("dep", "const") for genre in GUM_GENRES)),
         _gum,
         splits=("train", "dev"),
     ),
-    "mctb": Treebank(
+    "mctb": Dataset(
         "https://github.com/RingoS/multi-domain-parsing-analysis",
         "8c046c331a3ef2cebb629f03d5b7da6670ac62b0",
         ("/data/MCTB_en/",),
         _mctb,
         splits=("test",),
     ),
+    "sotu": Dataset(
+        "https://github.com/stdlib-js/datasets-sotu",
+        "3fe128bad40ad366f8696b7ca25f825ca36869ef",
+        ("/data/*.txt",),
+        lambda root, _: sorted(root.glob("data/*.txt")),
+        splits=("raw",),
+    ),
+    "wiki-split": Dataset(
+        "https://github.com/google-research-datasets/wiki-split",
+        "80f5bddf42d1a68201b7b107ee4b8d86d82e9fde",
+        ("/*.tsv",),
+        lambda root, _: sorted(root.glob("*.tsv")),
+        splits=("raw",),
+    ),
 }
 
 
 def split_files(name: str, root: Path, split: str) -> list[Path]:
     try:
-        return TREEBANKS[name].files(root, split)
+        return DATASETS[name].files(root, split)
     except OSError as error:
         raise ConjsplitError(
-            f"Cannot read {error.filename}. Lay {root} out as {TREEBANKS[name].repository} is, "
+            f"Cannot read {error.filename}. Lay {root} out as {DATASETS[name].repository} is, "
             "or leave out --data-dir to fetch it."
         ) from error
 
@@ -103,6 +117,13 @@ def read_split(name: str, root: Path, split: str) -> Iterator[GoldSentence]:
             for sentence, other in zip(sentences, read_treebank(parsed), strict=False):
                 _narrow(sentence, other)
         yield from sentences
+
+
+def read_raw(name: str, root: Path) -> Iterator[str]:
+    """Of wiki-split, only the first column: the others say the same again."""
+    for path in split_files(name, root, "raw"):
+        text = path.read_text(encoding="utf-8")
+        yield from re.findall(r"(?m)^[^\t\n]+", text) if path.suffix == ".tsv" else [text]
 
 
 def _narrow(sentence: GoldSentence, parsed: GoldSentence) -> None:

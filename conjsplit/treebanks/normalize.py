@@ -5,7 +5,7 @@ from itertools import pairwise
 from conjsplit.tokens import BRACKETS, HYPHENS, Span, enclose, tokenize
 from conjsplit.treebanks.gold import GoldConjunct, GoldCoordination, GoldSentence
 
-_EDGE_MARKS = {*",;:.!?\"“”–—", "--", "...", *BRACKETS, *BRACKETS.values()}
+_EDGE_MARKS = {*',;:.!?"“”–—', "--", "...", *BRACKETS, *BRACKETS.values()}
 _MARK_TAGS = {"-": "HYPH", "/": "HYPH", "(": "-LRB-", ")": "-RRB-", ",": ",", ".": ".", ":": ":"}
 
 

@@ -68,6 +68,13 @@ class TransformerEncoder(nn.Module):
         self.recurrent = BiLSTM(config.hidden_size, recurrent)
         self.width = config.hidden_size + 2 * recurrent
 
+    def start_from(self, bert: Any) -> None:
+        self.bert.load_state_dict(bert.state_dict())
+        self.bert.embeddings.word_embeddings.requires_grad_(False)  # unseen words stay in step
+
+    def pretrained_part(self) -> nn.Module:
+        return self.bert
+
     def forward(self, pieces: Tensor, words: Tensor, lengths: Tensor) -> Tensor:
         first, last, shapes = words.unbind(1)  # each [batch, words]
         padding = (pieces == 0)[:, None, None, :] * -1e4  # [batch, 1, 1, pieces]
@@ -75,3 +82,36 @@ class TransformerEncoder(nn.Module):
         states = (pick(states, first) + pick(states, last)) / 2 + self.shapes(shapes)
         states = self.dropout(states)  # [batch, words, hidden_size]
         return torch.cat([states, self.dropout(self.recurrent(states, lengths))], -1)
+
+
+class RecurrentEncoder(nn.Module):
+    """A word is its first piece, its last piece and its shape, under stacked BiLSTMs."""
+
+    def __init__(self, vocabulary: int, embedding: int, hidden: int, layers: int, dropout: float):
+        super().__init__()
+        self.width = 2 * hidden
+        self.pieces = nn.Embedding(vocabulary, embedding)
+        self.shapes = nn.Embedding(len(SHAPES), self.width)
+        self.word = nn.Linear(2 * embedding, self.width)
+        self.layers = nn.ModuleList(BiLSTM(self.width, hidden) for _ in range(layers))
+        self.norm = nn.LayerNorm(self.width)
+        self.dropout = Dropout(dropout)
+        nn.init.normal_(self.shapes.weight, std=0.2)
+
+    def start_from(self, bert: Any) -> None:
+        """Take the principal components of its piece embeddings."""
+        table = bert.embeddings.word_embeddings.weight.detach()  # [vocabulary, its width]
+        table = nn.functional.normalize(table - table.mean(0), dim=1)
+        axes = torch.linalg.eigh(table.T @ table).eigenvectors[:, -self.pieces.embedding_dim :]
+        self.pieces.weight.data = table @ axes / (table @ axes).std()
+
+    def pretrained_part(self) -> nn.Module:
+        return self.pieces
+
+    def forward(self, pieces: Tensor, words: Tensor, lengths: Tensor) -> Tensor:
+        ends = pieces.gather(1, words[:, :2].transpose(1, 2).flatten(1))  # [batch, words * 2]
+        embedded = self.pieces(ends).view(words.shape[0], words.shape[2], -1)
+        states = self.word(self.dropout(embedded)) + self.shapes(words[:, 2])
+        for layer in self.layers:  # the context must not drown in the word itself
+            states = states / 2 + 2 * layer(self.dropout(states), lengths)
+        return self.dropout(self.norm(states))  # [batch, words, width]

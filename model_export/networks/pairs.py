@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from model_export.networks.encoders import TransformerEncoder
+from model_export.networks.encoders import RecurrentEncoder, TransformerEncoder
 
-ENCODERS: dict[str, Any] = {"transformer": TransformerEncoder}
+ENCODERS: dict[str, Any] = {"transformer": TransformerEncoder, "recurrent": RecurrentEncoder}
 MAX_DISTANCE = 40
 IMPOSSIBLE = -1e4  # within half precision's range
 
@@ -47,8 +47,8 @@ class PairScorer(nn.Module):
         around = torch.stack([(start - 1).clamp(min=0), start, end.clamp(max=count - 1)], 1)
         around = around + row[:, None] * count  # [keys, 3]: the word before, the key, the next
 
-        key = self.key(states.flatten(0, 1)[around].flatten(1))  # [keys, 3 * hidden]
-        key_left, key_right, key_on = key[:, None].split(hidden, -1)  # each [keys, 1, hidden]
+        key = self.key(states.flatten(0, 1)[around].flatten(1)[:, None])  # [keys, 1, 3 * hidden]
+        key_left, key_right, key_on = key.split(hidden, -1)  # each [keys, 1, hidden]
         word = self.word(states)  # [batch, words, 3 * hidden]
         as_left, as_right, alike = word[row].split(hidden, -1)  # each [keys, words, hidden]
         beside = word.flatten(0, 1)[around][..., 2 * hidden :]  # [keys, 3, hidden]

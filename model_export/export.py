@@ -1,0 +1,121 @@
+"""A trained network to a model folder, checked against torch."""
+
+import json
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+
+from conjsplit.decoding.parsed import Parsed
+from conjsplit.errors import ConjsplitError
+from conjsplit.evaluation import coordinations_of, parse_gold, summarize
+from conjsplit.metrics import exact_f1, outcomes
+from conjsplit.model_folder import (
+    DESCRIPTION,
+    FORMAT_VERSION,
+    GRAPHS,
+    VOCABULARY,
+    ModelFolder,
+    file_checksums,
+    open_model,
+)
+from conjsplit.parser import Parser
+from conjsplit.runtime import open_session
+from conjsplit.tags import PENN_TAGS
+from conjsplit.treebanks.gold import GoldSentence
+from model_export import calibration
+from model_export.cuda_kernels import missing_cuda_kernels
+from model_export.graphs import trace, write_graphs
+from model_export.trained import TorchModel
+from model_export.training import Corpora, sample_with_keys
+
+MAX_F1_LOST = 0.5
+CHECK_SENTENCES = 700  # of each dev split
+PARITY_SENTENCES = 300
+_CHECK_BATCH_PIECES = 1000
+
+
+def export(
+    model: TorchModel, name: str, dev: Corpora, training: dict[str, Any], folder: Path
+) -> None:
+    """Fill an empty folder. Raises if a graph disagrees with torch."""
+    dev = {key: sample_with_keys(model, corpus, CHECK_SENTENCES) for key, corpus in dev.items()}
+    sentences = [sentence for corpus in dev.values() for sentence in corpus]
+    traced = trace(model)
+    write_graphs(traced, folder)
+    (folder / VOCABULARY).write_bytes("\n".join(model.vocabulary).encode())
+    description = {
+        "format_version": FORMAT_VERSION,
+        "name": name,
+        "architecture": model.architecture,
+        "decoder": "cky",
+        "inputs": ["pieces", "words", "keys"],
+        "grammar": asdict(model.grammar),
+        "tags": PENN_TAGS,
+        "calibration": calibration.IDENTITY,
+        "checksums": file_checksums(folder),
+        "training": training,
+    }
+    (folder / DESCRIPTION).write_text(json.dumps(description))
+    stored = open_model(folder)
+
+    in_torch = model.parse([sentence.words for sentence in sentences])
+    step = max(1, len(sentences) // PARITY_SENTENCES)
+    _check_float_graph(stored, traced, sentences[::step], in_torch[::step])
+    if missing := missing_cuda_kernels(onnx.load(folder / GRAPHS["cuda"])):
+        raise ConjsplitError(
+            f"Export failed: CUDA has no kernel for {', '.join(missing)}. "
+            "Write that part of the network with other operators."
+        )
+    parses = {
+        device: parse_gold(Parser(stored, open_session(folder / graph), pieces), sentences)
+        for (device, graph), pieces in zip(GRAPHS.items(), (0, _CHECK_BATCH_PIECES), strict=True)
+    }
+    f1 = {device: exact_f1(sentences, coordinations_of(found)) for device, found in parses.items()}
+    f1["torch"] = exact_f1(sentences, in_torch)
+    for device, graph in GRAPHS.items():
+        if f1["torch"] - f1[device] > MAX_F1_LOST:
+            raise ConjsplitError(
+                f"Export failed: {graph} scores {f1[device]:.2f} exact F1 on dev, and torch "
+                f"{f1['torch']:.2f}; at most {MAX_F1_LOST} may be lost. Train for longer."
+            )
+
+    judged = list(outcomes(sentences, coordinations_of(parses["cpu"])))
+    table = description["calibration"] = calibration.fit(judged)
+    calibrated = [
+        o._replace(
+            predicted=o.predicted._replace(
+                confidence=np.interp(o.predicted.confidence, *table.values())
+            )
+        )
+        for o in judged
+        if o.predicted
+    ]
+    remaining = iter(parses["cpu"])
+    description["scores"] = {
+        "dev": {key: summarize(c, [next(remaining) for _ in c]) for key, c in dev.items()},
+        "dev_exact_f1_by_graph": {device: round(score, 2) for device, score in f1.items()},
+        "dev_precision_curve": calibration.precision_curve(calibrated),
+    }
+    (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n")
+
+
+def _check_float_graph(
+    stored: ModelFolder,
+    traced: onnx.ModelProto,
+    sentences: list[GoldSentence],
+    in_torch: list[list[Parsed]],
+) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        onnx.save(traced, Path(scratch, "float.onnx"))
+        session = open_session(Path(scratch, "float.onnx"))
+    in_onnx = coordinations_of(parse_gold(Parser(stored, session, _CHECK_BATCH_PIECES), sentences))
+    for sentence, wanted, found in zip(sentences, in_torch, in_onnx, strict=True):
+        if [c[:2] for c in wanted] != [c[:2] for c in found]:
+            raise ConjsplitError(
+                f"Export failed: the float graph and torch parse {' '.join(sentence.words)!r} "
+                "differently. Look for a shape or a branch that tracing fixed."
+            )

@@ -1,0 +1,150 @@
+"""One traced network to two ONNX graphs that share one file of weights.
+
+Large matrices are stored as integers with a scale for each output, other weights in half precision.
+The CPU graph multiplies in int8. The GPU graph restores the matrices when it loads, and runs in half.
+"""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from onnx.external_data_helper import set_external_data
+
+from conjsplit.features import collate
+from conjsplit.model_folder import GRAPHS, WEIGHTS
+from model_export.trained import TorchModel
+
+OPSET = 18
+LARGE = 30_000  # elements; smaller matrices are not worth quantising
+SHARED = 1_000  # smaller tensors stay inside each graph
+# Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights can overflow.
+MATRIX_LEVELS = 63
+TABLE_LEVELS = 127
+_AXES = {
+    "pieces": {0: "batch", 1: "pieces"},
+    "words": {0: "batch", 2: "words"},
+    "keys": {0: "keys"},
+    "on": {0: "keys"},
+    "inner": {0: "keys", 1: "words", 2: "words"},
+    "outer": {0: "keys", 1: "words", 2: "words"},
+    "tags": {0: "batch", 1: "words"},
+}
+
+
+def trace(model: TorchModel) -> onnx.ModelProto:
+    """The float graph."""
+    sentences = ("Bees make honey and wax .", "Wasps , ants and hornets do not make any .")
+    inputs = collate([model.features(sentence.split()) for sentence in sentences])
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # the parity check is what counts
+        torch.onnx.export(
+            model.network.eval(),
+            tuple(map(torch.from_numpy, inputs.values())),
+            buffer,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            output_names=list(_AXES)[len(inputs) :],
+            dynamic_axes=_AXES,
+            opset_version=OPSET,
+            dynamo=False,  # the newer exporter unrolls an LSTM to one length
+        )
+    return onnx.load_from_string(buffer.getvalue())
+
+
+def write_graphs(traced: onnx.ModelProto, folder: Path) -> None:
+    from onnxruntime.transformers.float16 import convert_float_to_float16
+
+    gpu = convert_float_to_float16(_compress(traced, int8_products=False), keep_io_types=True)
+    _sort_nodes(gpu)
+    offsets: dict[bytes, int] = {}
+    with (folder / WEIGHTS).open("wb") as weights:
+        for device, model in (("cpu", _compress(traced, int8_products=True)), ("cuda", gpu)):
+            for tensor in model.graph.initializer:
+                if np.prod(tensor.dims) >= SHARED and (data := tensor.raw_data):
+                    if data not in offsets:
+                        weights.write(bytes(-weights.tell() % 64))
+                        offsets[data] = weights.tell()
+                        weights.write(data)
+                    set_external_data(tensor, WEIGHTS, offsets[data], len(data))
+                    tensor.ClearField("raw_data")
+            (folder / GRAPHS[device]).write_bytes(model.SerializeToString())
+
+
+def _sort_nodes(model: onnx.ModelProto) -> None:
+    from onnxruntime.transformers.onnx_model import OnnxModel
+
+    OnnxModel(model).topological_sort(is_deterministic=True)
+
+
+def _compress(traced: onnx.ModelProto, int8_products: bool) -> onnx.ModelProto:
+    model = onnx.ModelProto()
+    model.CopyFrom(traced)
+    weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    stored: dict[str, np.ndarray] = {}
+    nodes = []
+    for node in model.graph.node:
+        position = {"MatMul": 1, "Gather": 0}.get(node.op_type)
+        name = node.input[position] if position is not None else ""
+        if name in weights and weights[name].ndim == 2 and weights[name].size >= LARGE:
+            is_table = node.op_type == "Gather"
+            stored |= _quantize(name, weights[name], is_table)
+            nodes += _lookup(node) if is_table else _product(node, int8_products)
+        else:
+            nodes.append(node)
+
+    used = {name for node in nodes for name in node.input}
+    for name, array in weights.items():
+        if name in used and array.dtype == np.float32 and array.size >= SHARED:
+            stored[f"{name}.half"] = array.astype(np.float16)
+            nodes.insert(0, _to_float(f"{name}.half", name))
+        elif name in used:
+            stored[name] = array
+    graph = helper.make_graph(
+        nodes,
+        "conjsplit",
+        model.graph.input,
+        model.graph.output,
+        [numpy_helper.from_array(array, name) for name, array in stored.items()],
+    )
+    opsets = [helper.make_opsetid("", OPSET)]
+    opsets += [helper.make_opsetid("com.microsoft", 1)] * int8_products
+    return helper.make_model(graph, opset_imports=opsets, ir_version=model.ir_version)
+
+
+def _quantize(name: str, matrix: np.ndarray, is_table: bool) -> dict[str, np.ndarray]:
+    levels = TABLE_LEVELS if is_table else MATRIX_LEVELS
+    scale = np.abs(matrix).max(axis=int(is_table), keepdims=is_table).clip(min=1e-3) / levels
+    return {f"{name}.int8": np.round(matrix / scale).astype(np.int8), f"{name}.scale": scale}
+
+
+def _node(op: str, inputs: list[str], output: str, **attributes: object) -> onnx.NodeProto:
+    return helper.make_node(op, inputs, [output], name=f"{output}/{op}", **attributes)  # type: ignore[arg-type]
+
+
+def _to_float(name: str, output: str) -> onnx.NodeProto:
+    return _node("Cast", [name], output, to=TensorProto.FLOAT)
+
+
+def _lookup(node: onnx.NodeProto) -> list[onnx.NodeProto]:
+    (table, indexes), (output,) = node.input, node.output
+    return [
+        _node("Gather", [f"{table}.int8", indexes], f"{output}.int8"),
+        _node("Gather", [f"{table}.scale", indexes], f"{output}.scale"),
+        _to_float(f"{output}.int8", f"{output}.float"),
+        _node("Mul", [f"{output}.float", f"{output}.scale"], output),
+    ]
+
+
+def _product(node: onnx.NodeProto, in_int8: bool) -> list[onnx.NodeProto]:
+    (states, matrix), (output,) = node.input, node.output
+    if in_int8:
+        inputs = [states, f"{matrix}.int8", f"{matrix}.scale"]
+        return [_node("DynamicQuantizeMatMul", inputs, output, domain="com.microsoft")]
+    return [
+        _to_float(f"{matrix}.int8", f"{output}.float"),
+        _node("Mul", [f"{output}.float", f"{matrix}.scale"], f"{output}.matrix"),
+        _node("MatMul", [states, f"{output}.matrix"], output),
+    ]
