@@ -56,7 +56,6 @@ setup(
     packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
     package_data={
         "conjsplit": ["py.typed", "lexicons/*.txt", "models/*/*"],
-        "model_export": ["*.json"],
         "pipelines": ["report.html"],
         "tasks": ["sample.txt"],
     },

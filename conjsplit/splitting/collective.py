@@ -262,7 +262,7 @@ def _is_itemised(context: Context) -> bool:
     if not before or not context.is_nominal or words.has_word(before[-3:], _EXEMPLIFIERS):
         return False
     word = words.word(governor)
-    if word in ("are", "were"):
+    if word in ("are", "were") and context.verb_before is None:
         subject = [at for at in context.clause_before if at < before[-1]]
         is_definite = words.has_word(
             subject[:1], {"the", "its", "our", "their", "his", "her", "my"}
@@ -273,6 +273,9 @@ def _is_itemised(context: Context) -> bool:
         return words.tag(before[-1] - 1) != "EX" and (
             is_counted or has_single and (is_definite or not is_measure)
         )
+    if word in ("is", "was") and not context.shared_head:  # "The band is Mia and Leo"
+        is_name = (words.tags[option[0]] in ("NNP", "PRP") for option in context.options)
+        return context.verb_before is None and words.tag(before[-1] - 1) != "EX" and all(is_name)
     if word in (":", "--", "—", "–", "namely"):
         return words.has_tag(before, {"CD"}) or words.tag(before[-1] - 1) in PLURAL_NOUNS
     if word == "," and not context.is_subject or word == "," and words.word(context.next) == ",":

@@ -53,7 +53,11 @@ class Context:
 
     @cached_property
     def kinds(self) -> list[Kind]:
-        return [_kind(self.words, option) for option in self.options]
+        kinds = [_kind(self.words, option) for option in self.options]
+        if "modifier" in kinds and self.shared_head:  # participles, as in "new and used lenses"
+            pairs = zip(kinds, self.options, strict=True)
+            return ["modifier" if kind == "verb" and len(o) == 1 else kind for kind, o in pairs]
+        return kinds
 
     @cached_property
     def is_nominal(self) -> bool:
@@ -124,7 +128,9 @@ class Context:
         rest = [at for at in self.after[len(self.shared_head) :][:5] if words.folded[at] != ","]
         if self.is_nominal and rest and words.tags[rest[0]] in RELATIVES:
             verb = next((at for at in rest[1:] if words.tags[at] not in ADVERBS), None)
-            return verb if words.tag(verb) in FINITE_VERBS else None
+            # A singular verb after "A and B" belongs to some earlier noun.
+            is_plural = words.tag(verb) == "VBP" or words.word(verb) == "were"
+            return verb if is_plural else None
         return None
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from conjsplit.lexicons import lexicon
 from conjsplit.splitting.context import Context
+from conjsplit.splitting.sites import phrases_around
 from conjsplit.splitting.words import (
     ADVERBS,
     AUXILIARIES,
@@ -28,16 +29,6 @@ _UNITS = [lexicon("form", f"units of {kind}") for kind in ("time", "money", "len
 _DEPENDENT = lexicon("form", "dependent openers")
 
 
-def _around_coordinator(context: Context) -> set[str]:
-    """Phrases of up to three words a side, whatever spans the parser chose."""
-    words = context.words
-    start, end = context.site.parsed.joints[-1]
-    joint = "and" if context.site.word == "&" else words.phrase(range(start, end))
-    lefts = [words.phrase(range(at, start)) for at in range(max(start - 3, 0), start)]
-    rights = [words.phrase(range(end, at + 1)) for at in range(end, min(end + 3, len(words)))]
-    return {f"{left} {joint} {right}" for left in lefts for right in rights}
-
-
 def is_name(context: Context) -> bool:
     words, site = context.words, context.site
     start, end = site.parsed.joints[-1]
@@ -46,7 +37,9 @@ def is_name(context: Context) -> bool:
         return False
     if not _is_capitalised(context, start - 1 - (words.word(start - 1) == ",")):
         return False
-    if site.word == "&" or not _NAMES.isdisjoint(_around_coordinator(context)):
+    if site.word == "&" or not _NAMES.isdisjoint(
+        phrases_around(words, context.site.parsed.joints[-1])
+    ):
         return "clause" not in context.kinds
     if not context.is_nominal or not all(_is_capitalised(context, o[-1]) for o in context.options):
         return False
@@ -90,7 +83,9 @@ def is_fixed_phrase(context: Context) -> bool:
         return True  # "more and more people", wherever the spans end
     if phrases[0] in _CATENATIVES and context.site.word == "and":
         return context.kinds[1] == "verb"
-    return min(map(len, options)) <= 3 and not _FIXED.isdisjoint(_around_coordinator(context))
+    return min(map(len, options)) <= 3 and not _FIXED.isdisjoint(
+        phrases_around(words, context.site.parsed.joints[-1])
+    )
 
 
 def is_number(context: Context) -> bool:
@@ -175,6 +170,8 @@ def _cannot_stand(context: Context, option: list[int], kind: str) -> bool:
             context.previous
         ) in ("MD", "TO")
         if shares_auxiliary and first_lead not in FINITE_VERBS:
+            if lead == "VBD" and words.word(context.previous) in BE:  # "was [hurt] and [left it]"
+                return words.tag(option[0] + 1) in DETERMINERS | {"PRP", "RP"}
             return lead in ("VBZ", "MD") or words.word(option[0]) in ("was", "were", "are", "had")
         return first_lead in FINITE_VERBS and lead in ("VBG", "TO")
     previous = words.tag(context.previous)

@@ -13,6 +13,7 @@ Edits = dict[int, str]  # new text for a token; "" removes it
 
 _LINE_BREAK = re.compile(r"[^\S\r\n\u2028\u2029\f]*[\r\n\u2028\u2029\f]\s*")
 _PAUSES = {",", ";", ":"}
+_DASHES = {"--", "—", "–"}
 _STOPS = {".", "!", "?"}
 _OPENERS = {*BRACKETS, "“", "‘", "$", "£", "€", "#"}
 
@@ -53,7 +54,7 @@ def _without_stray_marks(words: Words, kept: list[int]) -> list[int]:
                 continue
             if word == "." and previous.endswith((".", "!", "?")):
                 continue
-            if previous in _PAUSES and (word in _STOPS or word in CLOSERS):
+            if previous in _PAUSES | _DASHES and (word in _STOPS or word in CLOSERS):
                 clean.pop()
         clean.append(at)
     return clean or kept
@@ -80,7 +81,9 @@ def _repairs(words: Words, chosen: Chosen, kept: list[int]) -> Edits:
     is_symbol = len(form) <= 2 and words.word(first + 1) == "-" and form not in ("co", "re", "up")
     if form.isalpha() and form.islower() and form[0] < "ɐ" and not is_symbol:  # not Greek
         edits[first] = form[0].upper() + form[1:]
-    if words.text.rstrip().endswith(".") and words.word(kept[-1])[-1] not in ".!?\"'":
+    if words.folded[kept[-1]] in (";", ","):
+        edits[kept[-1]] = "."
+    elif words.text.rstrip().endswith(".") and words.word(kept[-1])[-1] not in ".!?\"'":
         edits[kept[-1]] = edits.get(kept[-1], words.forms[kept[-1]]) + "."
     return edits
 
@@ -170,7 +173,7 @@ class _Writer:
         if new.startswith(old):
             self.copy(start, end)
             self.add(new[len(old) :])
-        elif new[1:] == old[1:]:
+        elif len(new) > 1 and new[1:] == old[1:]:
             self.add(new[0])
             self.copy(start + 1, end)
         else:

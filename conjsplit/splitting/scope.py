@@ -198,8 +198,11 @@ def is_quantified(context: Context) -> bool:
         return True
     clause = context.clause_before
     shares = [at for at in clause if words.folded[at] in _PROPORTIONS]
-    if context.kinds[0] == "verb":  # "Half of the staff sing and dance"
-        return bool(shares) and not words.has_tag([at for at in clause if at < shares[0]], VERBS)
+    shares += [at for at in clause[:1] if words.folded[at] == "most" and context.is_nominal]
+    if shares and not words.has_tag([at for at in clause if at < shares[0]], VERBS):
+        # "Half of the staff sing and dance", "Most iodine comes from fish and milk"
+        if context.kinds[0] == "verb" or words.has_tag(clause, FINITE_VERBS):
+            return True
     if not context.is_nominal:
         return False
     governor = context.governor

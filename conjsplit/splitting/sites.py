@@ -18,6 +18,7 @@ from conjsplit.tokens import Span, enclose
 _CONNECTIVES = lexicon("form", "connectives")
 _TRAILING = lexicon("form", "trailing connectives")
 _CORRELATIVES = {"and": "both", "&": "both", "as": "both", "or": "either", "and/or": "either"}
+_UNITS = lexicon("names", "names") | lexicon("form", "fixed phrases")
 _ONLY = lexicon("form", "after not")
 _BETWEEN_CORRELATIVE_AND_CONJUNCT = DETERMINERS | PREPOSITIONS | ADJECTIVES | {"``"}
 _JOINT_MARKS = {",", ";", ":", '"', "'", "-", "--", "–", "—"}
@@ -64,17 +65,42 @@ def lay_out(words: Words, coordinations: list[Parsed]) -> list[Site]:
 
 def _site(words: Words, index: int, parsed: Parsed) -> Site:
     word = words.folded[parsed.joints[-1][0]]
-    spans, hyphens_fit = _share_hyphenated(words, _share_auxiliary(words, parsed.conjuncts))
+    spans, joints = _join_units(words, parsed)
+    spans, hyphens_fit = _share_hyphenated(words, _share_auxiliary(words, spans))
     spans[-1] = _without_trailing_connective(words, spans[-1])
     for candidate in ([enclose(words.forms, *span) for span in spans], spans):
-        options = _with_gaps(words, candidate, parsed.joints)
+        options = _with_gaps(words, candidate, joints)
         start, end = options[0].start, options[-1].stop
-        wanted = words.imbalance(range(start, end))
-        if is_balanced := all(words.imbalance(option) == wanted for option in options):
+        results = ([*range(start), *option, *range(end, len(words))] for option in options)
+        if is_balanced := all(map(words.is_as_balanced, results)):
             break
     site = Site(index, parsed, word, start, end, options, is_sound=is_balanced and hyphens_fit)
     site.dropped = _correlative(words, site) | _trailing_connective(words, end)
+    if words.word(start - 2) == "alike" and words.tag(start - 1) in PREPOSITIONS:
+        site.dropped.add(start - 2)  # "in the interest alike of A and B"
     return site
+
+
+def phrases_around(words: Words, joint: Span) -> set[str]:
+    """A joint with up to three words on each side, whatever spans the parser chose."""
+    start, end = joint
+    word = words.phrase(range(start, end)).replace("&", "and")
+    lefts = [words.phrase(range(at, start)) for at in range(max(start - 3, 0), start)]
+    rights = [words.phrase(range(end, at + 1)) for at in range(end, min(end + 3, len(words)))]
+    return {f"{left} {word} {right}" for left in lefts for right in rights}
+
+
+def _join_units(words: Words, parsed: Parsed) -> tuple[list[Span], list[Span]]:
+    """In a list such as "Trinidad and Tobago, Cuba and Haiti", the first two are one item."""
+    spans, joints = [parsed.conjuncts[0]], []
+    for joint, span in zip(parsed.joints, parsed.conjuncts[1:], strict=True):
+        is_inner_word = joint != parsed.joints[-1] and words.is_word(joint[0])
+        if is_inner_word and not _UNITS.isdisjoint(phrases_around(words, joint)):
+            spans[-1] = (spans[-1][0], span[1])
+        else:
+            spans.append(span)
+            joints.append(joint)
+    return spans, joints
 
 
 def _share_auxiliary(words: Words, spans: list[Span]) -> list[Span]:

@@ -18,6 +18,8 @@ NOUN_PHRASE = NOUNS | ADJECTIVES | DETERMINERS | {"CD", "POS", "HYPH", "SYM", "$
 BE = frozenset({"be", "am", "is", "are", "was", "were", "been", "being", "'re", "'m"})
 AUXILIARIES = BE | {"have", "has", "had", "having", "'ve", "do", "does", "did"}
 CLOSERS = frozenset(BRACKETS.values())
+_PAIRS = (*BRACKETS.items(), ("“", "”"))
+_PAIRED_MARKS = frozenset('"').union(*_PAIRS)
 
 
 class Words:
@@ -59,17 +61,16 @@ class Words:
             depth = min((self.depths[index] for index in indexes), default=0)
         return [index for index in indexes if self.depths[index] <= depth]
 
-    def imbalance(self, indexes: Iterable[int]) -> tuple[object, ...]:
-        """The brackets and quotes that these tokens leave unmatched."""
-        marks = [self.forms[index] for index in indexes if self.forms[index] in _PAIRED_MARKS]
-        if not marks:
-            return _BALANCED
-        return (*(unmatched(marks, *pair) for pair in _PAIRS), marks.count('"') % 2)
+    def is_as_balanced(self, indexes: list[int]) -> bool:
+        """Whether these tokens leave just the brackets and quotes unmatched that the whole does."""
+        if _PAIRED_MARKS.isdisjoint(self.forms):
+            return True
+        return _imbalance([self.forms[index] for index in indexes]) == _imbalance(self.forms)
 
 
-_PAIRS = (*BRACKETS.items(), ("“", "”"))
-_PAIRED_MARKS = frozenset('"').union(*_PAIRS)
-_BALANCED = (*((0, 0) for _ in _PAIRS), 0)
+def _imbalance(forms: list[str]) -> list[object]:
+    marks = [form for form in forms if form in _PAIRED_MARKS]
+    return [*(unmatched(marks, *pair) for pair in _PAIRS), marks.count('"') % 2]
 
 
 def _bracket_depths(forms: list[str]) -> list[int]:

@@ -1,0 +1,111 @@
+import json
+import math
+from dataclasses import replace
+
+import pytest
+
+torch = pytest.importorskip("torch", reason="needs the train extra")
+
+import onnx  # noqa: E402
+
+from conjsplit import ConjsplitError  # noqa: E402
+from conjsplit.model_folder import BUNDLED, bundled_models  # noqa: E402
+from conjsplit.treebanks.bracketed import read_bracketed  # noqa: E402
+from conjsplit.treebanks.normalize import normalize  # noqa: E402
+from conjsplit.treebanks.tiny import tiny_trees  # noqa: E402
+from model_export import export, graphs, training  # noqa: E402
+from model_export.cuda_kernels import missing_cuda_kernels  # noqa: E402
+from model_export.examples import make_batch, make_example  # noqa: E402
+from model_export.networks.pairs import Outputs  # noqa: E402
+from model_export.objective import coordination_loss  # noqa: E402
+from model_export.recipes import RECIPES, get_recipe  # noqa: E402
+from model_export.trained import TorchModel, initial_model  # noqa: E402
+
+TRAIN, DEV = ({"tiny": [*map(normalize, read_bracketed(tiny_trees(s)))]} for s in ("train", "dev"))
+RECIPE = get_recipe("accurate", "tiny")
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    training.train(RECIPE, TRAIN, DEV, folder)
+    assert json.loads((folder / "history.json").read_text())[-1]["dev"]["tiny"] > 90
+    return TorchModel.load(folder / "best.pt")
+
+
+def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch):
+    recipe = replace(RECIPE, epochs=2, encoder_options={**RECIPE.encoder_options, "dropout": 0.1})
+    data = {"tiny": TRAIN["tiny"][:100]}
+    training.train(recipe, data, DEV, tmp_path / "unbroken")
+
+    real_step, steps = training._Trainer.step, []
+
+    def step(trainer, examples):
+        steps.append(trainer.progress.step)
+        if len(steps) == 8:
+            raise KeyboardInterrupt
+        real_step(trainer, examples)
+
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(training._Trainer, "step", step)
+    with pytest.raises(KeyboardInterrupt):
+        training.train(recipe, data, DEV, tmp_path / "resumed")
+    training.train(recipe, data, DEV, tmp_path / "resumed")
+    assert steps[7:9] == [7, 7]
+    one, other = (
+        torch.load(tmp_path / name / "best.pt")["weights"] for name in ("unbroken", "resumed")
+    )
+    assert all(torch.allclose(one[name], other[name], atol=1e-6) for name in one)
+
+
+def test_the_loss_sums_the_probability_of_allowed_spans(trained):
+    (sentence,) = read_bracketed("(NP (JJ old) (NNS cats) (CC and) (NNS dogs))")
+    batch = make_batch([make_example(sentence, trained.featurizer, trained.grammar)], "cpu")
+    inner, outer = torch.full((2, 1, 4, 4), -50.0)
+    inner[0, 1, 3] = 0
+    outer[0, :2, 3] = torch.tensor([0.3, 0.2]).log()
+    loss = coordination_loss(Outputs(torch.tensor([50.0]), inner, outer, None), batch)
+    assert loss.item() == pytest.approx(-math.log(0.5))
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_padding_does_not_reach_a_sentence(name):
+    short, long = (
+        "bees make honey and wax .".split(),
+        ("goats need salt , " * 5 + "and rope .").split(),
+    )
+    model = initial_model(get_recipe(name, "tiny"), short + long)
+    for parameter in model.network.scorer.parameters():
+        torch.nn.init.normal_(parameter, std=0.1)
+
+    def outer(*sentences):
+        from conjsplit.features import collate
+
+        inputs = collate([model.features(words) for words in sentences]).values()
+        return model.network.eval()(*map(torch.from_numpy, inputs))[2][0, :3, 4:6]
+
+    assert torch.allclose(outer(short), outer(short, long), atol=1e-4)
+
+
+def test_export_fails_if_quantising_costs_accuracy(trained, tmp_path, monkeypatch):
+    real = graphs._quantize
+    monkeypatch.setattr(
+        graphs, "_quantize", lambda name, matrix, table: real(name, matrix * 200, table)
+    )
+    with pytest.raises(ConjsplitError, match=r"at most 0\.5 may be lost"):
+        export.export(trained, "tiny", DEV, {}, tmp_path)
+
+
+def test_export_fails_if_the_float_graph_differs(trained, tmp_path, monkeypatch):
+    untrained = TorchModel(trained.architecture, trained.vocabulary, trained.grammar)
+    monkeypatch.setattr(export, "trace", lambda _: graphs.trace(untrained))
+    with pytest.raises(ConjsplitError, match="differently"):
+        export.export(trained, "tiny", DEV, {}, tmp_path)
+
+
+@pytest.mark.parametrize("name", bundled_models())
+def test_only_the_gpu_graph_suits_cuda(name):
+    assert missing_cuda_kernels(onnx.load(BUNDLED / name / "gpu.onnx")) == []
+    assert "DynamicQuantizeMatMul on float" in missing_cuda_kernels(
+        onnx.load(BUNDLED / name / "cpu.onnx")
+    )
