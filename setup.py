@@ -9,31 +9,30 @@ PACKAGES = ("conjsplit", "model_export", "pipelines", "tasks")
 # Lower bounds are the versions that the tests run on.
 REQUIRED = [
     "apache-beam>=2.78,<3",
-    "backports.zstd>=1.0; python_version < '3.14'",
+    "backports.zstd>=1.9; python_version < '3.14'",
     "defusedxml>=0.7.1",
-    "filelock>=3.0",
+    "filelock>=4.7",
     "numba>=0.68",
     "numpy>=2.4,<3",
     "onnxruntime>=1.32,<2",
     "pyarrow>=25",
     "tokenizers>=0.23",
-    "tqdm>=4.0",
+    "tqdm>=4.70",
 ]
 EXTRAS = {
     "train": [
         "luigi>=3.8,<4",
         "onnx>=1.24",
-        "scikit-learn>=1.0",
-        "torch>=2.13,<2.15",
+        "scikit-learn>=1.9",
+        "torch>=2.13,<3",
         "transformers>=5.27,<6",
     ],
-    "dask": ["dask[distributed]>=2026.1"],
+    "dask": ["dask[distributed]>=2026.11"],
     "s3": ["apache-beam[aws]"],
-    "spacy": ["spacy>=3.8,<4"],
+    "spacy": ["spacy>=3.8.21,<4"],
     "stanza": ["stanza>=1.15,<2"],
 }
 TOOLS = [
-    "build",
     "duckdb",
     "moto[server]",
     "mypy",

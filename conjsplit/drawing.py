@@ -43,7 +43,8 @@ def _events(sentence: Sentence) -> Iterator[Event]:
 def _note(coordination: Coordination) -> str:
     reason = coordination.reason
     why = f", {reason}: {REASONS.get(reason, '')}" if reason else ""
-    return f'"{coordination.coordinator.text}" {coordination.confidence:.2f} {coordination.decision}{why}'
+    found = f'"{coordination.coordinator.text}" {coordination.confidence:.2f}'
+    return f"{found} {coordination.decision}{why}"
 
 
 def terminal(sentence: Sentence, colour: bool) -> str:

@@ -1,6 +1,8 @@
 """Predicted coordinations against gold ones, counted per coordinator as Teranishi et al. do."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from conjsplit.decoding.parsed import Parsed
@@ -47,6 +49,23 @@ def precision_recall_f1(judged: Sequence[Outcome], measure: str) -> tuple[float,
     gold = sum(outcome.gold is not None for outcome in judged)
     predicted = sum(outcome.predicted is not None for outcome in judged)
     return right / max(predicted, 1), right / max(gold, 1), 2 * right / max(gold + predicted, 1)
+
+
+def reliability(judged: Sequence[Outcome]) -> list[dict[str, float]]:
+    """For each tenth of confidence: how many were given it, their mean, and the share right."""
+    tenths = defaultdict(list)
+    for outcome in judged:
+        if outcome.predicted:
+            confidence = outcome.predicted.confidence
+            tenths[min(int(10 * confidence), 9)].append((confidence, outcome.right("exact")))
+    return [
+        {
+            "count": len(pairs),
+            "confidence": round(fmean(confidence for confidence, _ in pairs), 3),
+            "right": round(fmean(right for _, right in pairs), 3),
+        }
+        for _, pairs in sorted(tenths.items())
+    ]
 
 
 def exact_f1(sentences: Sequence[GoldSentence], predictions: Sequence[list[Parsed]]) -> float:

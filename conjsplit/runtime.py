@@ -7,10 +7,10 @@ from pathlib import Path
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, at import
 
-import onnxruntime  # noqa: E402
+import onnxruntime
 
-from conjsplit.errors import ConjsplitError  # noqa: E402
-from conjsplit.model_folder import GRAPHS  # noqa: E402
+from conjsplit.errors import ConjsplitError
+from conjsplit.model_folder import GRAPHS
 
 CUDA = "CUDAExecutionProvider"
 CPU = "CPUExecutionProvider"

@@ -1,7 +1,7 @@
 """One traced network to two ONNX graphs that share one file of weights.
 
 Large matrices are stored as integers with a scale for each output, other weights in half precision.
-The CPU graph multiplies in int8. The GPU graph restores the matrices when it loads, and runs in half.
+The CPU graph multiplies in int8. The GPU graph restores the matrices on loading, and runs in half.
 """
 
 import io

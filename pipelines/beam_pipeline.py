@@ -28,7 +28,7 @@ def accept_options(arguments: list[str]) -> None:
     PipelineOptions([]).get_all_options(add_extra_args_fn=parsers.append)
     if unknown := parsers[0].parse_known_args(arguments)[1]:
         raise ConjsplitError(
-            f"Neither conjsplit nor Beam expects {unknown[0]!r}. See --help; inputs go before flags."
+            f"Neither conjsplit nor Beam knows {unknown[0]!r}. Put inputs before flags; see --help."
         )
     storage.configure(arguments)
 

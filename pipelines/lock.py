@@ -45,7 +45,7 @@ def _busy(layout: Layout, detail: str) -> ConjsplitError:
 
 @contextmanager
 def _lease(layout: Layout, path: str) -> Iterator[None]:
-    """Object stores have no locks, so the holder keeps rewriting a file, which expires without it."""
+    """Object stores have no locks, so the holder keeps renewing a file that would expire."""
     holder = {"host": socket.gethostname(), "pid": os.getpid(), "token": uuid.uuid4().hex}
     detail = f" (if it has died, its lease ends within {LEASE_SECONDS} s)"
 

@@ -63,7 +63,7 @@ def finish(
     clear_staging(layout)
     layout.write_json(layout.manifest, manifest, indent=1)
     _check_rejects(layout, counts, max_rejected)
-    storage.write(layout.success, b"", layout.staging)
+    storage.write(layout.success, b"\n", layout.staging)  # Beam cannot put an empty file in S3
     return manifest
 
 

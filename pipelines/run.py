@@ -75,23 +75,15 @@ def run_corpus(request: RunRequest) -> dict[str, Any]:
         pending = [shard for shard in plan.shards if shard.number not in done]
         if done:
             log.info("%d of %d shards are already done.", len(done), len(plan.shards))
-        if not pending and request.max_rejected is None and storage.stat(layout.success):
-            if storage.stat(layout.manifest):
-                return layout.read_json(layout.manifest)
+        is_finished = not pending and storage.stat(layout.success) and storage.stat(layout.manifest)
+        if is_finished and request.max_rejected is None:
+            return layout.read_json(layout.manifest)
         clear_unfinished(layout, done)
         plan.save(layout)
         if pending:
-            options = {**asdict(request.splitting), "tags": request.tags, "device": device}
-            location = (
-                str(model.path.absolute()) if request.is_local else stage_model(model, layout)
-            )
-            arguments = [
-                *request.beam_arguments,
-                *[f"--runner={request.runner}"] * (not request.is_local),
-            ]
-            job = Job(
-                layout, request.reading, location, options, tuple(arguments), conjsplit.__version__
-            )
+            job = _job(request, layout, model, device)
+            if request.is_local and request.device == "auto":
+                log.info("Device: %s.", device)
             with show_progress(layout, pending):
                 if request.is_local:
                     local_workers.run_locally(job, pending, workers, gpus)
@@ -99,6 +91,14 @@ def run_corpus(request: RunRequest) -> dict[str, Any]:
                     _run_on_cluster(job, pending)
         timings = {"wall_seconds": round(time.monotonic() - began, 2), "shards_run": len(pending)}
         return finish(layout, plan, timings, request.max_rejected)
+
+
+def _job(request: RunRequest, layout: Layout, model: ModelFolder, device: str) -> Job:
+    options = {**asdict(request.splitting), "tags": request.tags, "device": device}
+    location, arguments = str(model.path.absolute()), tuple(request.beam_arguments)
+    if not request.is_local:
+        location, arguments = stage_model(model, layout), (*arguments, f"--runner={request.runner}")
+    return Job(layout, request.reading, location, options, arguments, conjsplit.__version__)
 
 
 def _run_on_cluster(job: Job, shards: list[Shard]) -> None:
@@ -111,12 +111,12 @@ def _run_on_cluster(job: Job, shards: list[Shard]) -> None:
 
 
 def _check_fields_apply(files: Sequence[FileInfo], reading: ReadSettings) -> None:
-    if reading.text_fields or reading.id_field or reading.keep:
-        if all(format_of(file.path, reading) == "text" for file in files):
-            raise ConjsplitError(
-                f"By its name, {files[0].path} is plain text, which has no fields. "
-                "Say what it is with --input-format, or leave out the field options."
-            )
+    names_fields = reading.text_fields or reading.id_field or reading.keep
+    if names_fields and all(format_of(file.path, reading) == "text" for file in files):
+        raise ConjsplitError(
+            f"By its name, {files[0].path} is plain text, which has no fields. "
+            "Say what it is with --input-format, or leave out the field options."
+        )
 
 
 def _choose_device(request: RunRequest, model: ModelFolder) -> str:
@@ -125,7 +125,4 @@ def _choose_device(request: RunRequest, model: ModelFolder) -> str:
         return request.device
     from conjsplit.runtime import choose_device
 
-    device = choose_device(model.path, request.device)
-    if request.device == "auto":
-        log.info("Device: %s.", device)
-    return device
+    return choose_device(model.path, request.device)

@@ -10,11 +10,13 @@ import shutil
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import IO, Any, NamedTuple
 
 from conjsplit.errors import ConjsplitError
 
 _URL = re.compile(r"[a-zA-Z][-a-zA-Z0-9+.]+://")
+_beam_arguments: tuple[str, ...] = ()
 
 
 class FileInfo(NamedTuple):
@@ -39,25 +41,32 @@ def canonical(path: str) -> str:
 
 def configure(beam_arguments: Sequence[str]) -> None:
     """Give Beam's file systems their endpoints and credentials."""
-    if beam_arguments:
-        from apache_beam.io.filesystems import FileSystems
-        from apache_beam.options.pipeline_options import PipelineOptions
+    global _beam_arguments
+    _beam_arguments = tuple(beam_arguments)
 
+
+@cache
+def _file_systems(beam_arguments: tuple[str, ...]) -> Any:
+    from apache_beam.io.filesystems import FileSystems
+    from apache_beam.options.pipeline_options import PipelineOptions
+
+    # Without some options S3 refuses to start. Those of a user's own pipeline stay.
+    if beam_arguments or FileSystems._pipeline_options is None:
         FileSystems.set_options(PipelineOptions(list(beam_arguments)))
+    return FileSystems
 
 
 @contextmanager
 def _beam(path: str) -> Iterator[Any]:
-    from apache_beam.io.filesystems import FileSystems
-
+    files = _file_systems(_beam_arguments)
     try:
-        FileSystems.get_filesystem(path)
+        files.get_filesystem(path)
     except ValueError as error:
         raise ConjsplitError(
             f"Beam has no file system for {path}. Install its extra, such as apache-beam[aws]."
         ) from error
     try:
-        yield FileSystems
+        yield files
     except Exception as error:  # each file system has error classes of its own
         raise ConjsplitError(
             f"Cannot reach {path}: {' '.join(str(error).split())}. Check the URL and credentials."
@@ -147,7 +156,7 @@ def rename(source: str, target: str) -> None:
 
 
 def delete(path: str) -> None:
-    if stat(path) and is_remote(path):
+    if is_remote(path) and stat(path):
         with _beam(path) as files:
             files.delete([path])
     elif os.path.isfile(path):

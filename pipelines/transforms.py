@@ -22,7 +22,9 @@ class SplitterHandler(ModelHandler[str, PredictionResult, Splitter]):
     With `lines`, each text is one sentence. Other options are `Splitter`'s.
     """
 
-    def __init__(self, model: str | Path = DEFAULT_MODEL, *, lines: bool = False, **options: Any):
+    def __init__(
+        self, model: str | Path = DEFAULT_MODEL, *, lines: bool = False, **options: Any
+    ) -> None:
         super().__init__()
         self._model, self._lines, self._options = str(model), lines, options
 
@@ -51,7 +53,9 @@ class SplitSentences(beam.PTransform):
     Takes the arguments of `SplitterHandler`.
     """
 
-    def __init__(self, model: str | Path = DEFAULT_MODEL, *, lines: bool = False, **options: Any):
+    def __init__(
+        self, model: str | Path = DEFAULT_MODEL, *, lines: bool = False, **options: Any
+    ) -> None:
         super().__init__()
         self._handler = SplitterHandler(model, lines=lines, **options)
 

@@ -146,7 +146,7 @@ class Context:
                     # After an odd comma and more words, another subject has begun.
                     return at if commas % 2 == 0 or previous == "," else None
                 owed -= 1
-            elif tag in RELATIVES or word in SUBORDINATORS and tag in ("IN", "WRB"):
+            elif tag in RELATIVES or (word in SUBORDINATORS and tag in ("IN", "WRB")):
                 owed += 1
             elif tag in ("PRP", "EX") and words.tag(at + 1) in FINITE_VERBS and not owed:
                 return None
@@ -178,20 +178,35 @@ class Context:
         words, verb = self.words, self.governor
         if not self.is_nominal or verb is None or words.tags[verb] not in FINITE_VERBS:
             return None
-        opens_question = words.word(len(words) - 1) == "?" and (
-            verb == 0 or words.tags[0] in RELATIVES | {"WRB"} and verb <= 3
+        opens_question = words.is_question and (
+            verb == 0 or (words.tags[0] in RELATIVES | {"WRB"} and verb <= 3)
         )
         is_auxiliary = words.folded[verb] in ("are", "were", "do", "have", "is", "was")
         return verb if is_auxiliary and (opens_question or words.tag(verb - 1) == "EX") else None
+
+    @cached_property
+    def subject_verbs(self) -> list[int]:
+        """`verb_after`, and the verbs coordinated with it."""
+        verbs = [] if self.verb_after is None else [self.verb_after]
+        for other in self.sites:
+            first, *later = map(self.words.lead, other.options)
+            if other.start >= self.site.end and first in verbs:
+                verbs += [at for at in later if self.words.tags[at] in FINITE_VERBS | {"VB"}]
+        return verbs
+
+    @cached_property
+    def agreeing_verbs(self) -> list[int]:
+        others = [at for at in (self.relative_verb, self.verb_before) if at is not None]
+        return (self.subject_verbs if self.is_subject else []) + others
 
     @cached_property
     def _subject_before(self) -> list[int]:
         """`clause_before`, less a reporting clause such as "We think"."""
         before = self.clause_before
         for position in reversed(range(len(before))):
-            if self.words.folded[before[position]] in _REPORTING_VERBS:
-                if self.words.tags[before[position]] in FINITE_VERBS:
-                    return before[position + 1 :]
+            at = before[position]
+            if self.words.folded[at] in _REPORTING_VERBS and self.words.tags[at] in FINITE_VERBS:
+                return before[position + 1 :]
         return before
 
     def opens_clause(self, at: int) -> bool:
@@ -212,11 +227,11 @@ class Context:
 
 def _kind(words: Words, option: list[int]) -> Kind:
     core = [at for at in option if words.is_word(at) or words.tags[at] in VERBS] or option
-    lead = next((at for at in core if words.tags[at] not in ADVERBS), core[-1])
+    lead = words.lead(core)
     tag, word = words.tags[lead], words.folded[lead]
     if tag in FINITE_VERBS or tag == "VB" or (tag == "TO" and words.tag(lead + 1) == "VB"):
         return "verb"
-    if has_main_verb(words, core):
+    if _has_main_verb(words, core):
         return "clause"
     if tag in RELATIVES | {"WRB"} or (tag == "IN" and word in SUBORDINATORS):
         return "subordinate"
@@ -228,7 +243,7 @@ def _kind(words: Words, option: list[int]) -> Kind:
     return "noun" if words.has_tag(core[:head], _HEADS | DETERMINERS) else "modifier"
 
 
-def has_main_verb(words: Words, indexes: list[int]) -> bool:
+def _has_main_verb(words: Words, indexes: list[int]) -> bool:
     """Whether some finite verb is left over once each subordinate clause has had its own."""
     owed = 0
     for position, at in enumerate(indexes):

@@ -62,7 +62,7 @@ def agree(verb: str, tag: str, person: str) -> str:
         return _SINGULAR.get(verb) or (
             _with_s(verb) if tag in ("VBP", "VB") and verb not in _PLURAL else verb
         )
-    return _PLURAL.get(verb) or (without_s(verb) if tag == "VBZ" else verb)
+    return _PLURAL.get(verb) or (_without_s(verb) if tag == "VBZ" else verb)
 
 
 def _with_s(verb: str) -> str:
@@ -71,19 +71,24 @@ def _with_s(verb: str) -> str:
     return verb + ("es" if re.search(r"(s|x|z|ch|sh|[^o]o)$", verb) else "s")
 
 
-def without_s(word: str) -> str:
+def _without_s(word: str) -> str:
     if re.search(r"\w[^aeiou]ies$", word):
         return word[:-3] + "y"
     return re.sub(r"(?:(?<=ss|ch|sh|zz)es|(?<=[xo])es|s)(\.?)$", r"\1", word)
+
+
+def singular_label(plural: str) -> str:
+    """The singular of a regular plural, or "" for any other."""
+    is_regular = plural.rstrip(".").endswith("s") and plural not in _SINGULAR_IN_S
+    return _without_s(plural) if is_regular else ""
 
 
 def article_for(word: str) -> str:
     lower = word.lower()
     if word[0].isdigit():
         return "an" if re.match(r"8|1[18](\d\d|,\d{3})?(?!\d)", word) else "a"
-    is_spelled = (
-        len(word) == 1
-        or (word[1].isupper() or word[1].isdigit())
+    is_spelled = len(word) == 1 or (
+        (word[1].isupper() or word[1].isdigit())
         and not (len(word) > 3 and word.isupper() and word[1] in "AEIOU")
     )
     if is_spelled:

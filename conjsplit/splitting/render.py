@@ -3,13 +3,9 @@
 import re
 
 from conjsplit.results import Piece
-from conjsplit.splitting.inflection import agree, article_for, is_plural, without_s
-from conjsplit.splitting.sites import Site
-from conjsplit.splitting.words import ADVERBS, CLOSERS, FINITE_VERBS, Words
+from conjsplit.splitting.repairs import Chosen, Edits, has_open_comma, repair
+from conjsplit.splitting.words import CLOSERS, Words
 from conjsplit.tokens import BRACKETS
-
-Chosen = dict[Site, int]  # which conjunct each split coordination keeps
-Edits = dict[int, str]  # new text for a token; "" removes it
 
 _LINE_BREAK = re.compile(r"[^\S\r\n\u2028\u2029\f]*[\r\n\u2028\u2029\f]\s*")
 _PAUSES = {",", ";", ":"}
@@ -32,16 +28,11 @@ def render(words: Words, chosen: Chosen, verbatim: bool) -> tuple[str, list[Piec
     for site, position in chosen.items():
         option = site.options[position]
         removed.update(range(site.start, option.start), range(option.stop, site.end), site.dropped)
-        if site.closing_comma is not None and not _has_open_comma(words, option):
+        if site.closing_comma is not None and not has_open_comma(words, option):
             removed.add(site.closing_comma)
     kept = _without_stray_marks(words, [at for at in range(len(words)) if at not in removed])
-    edits = {} if verbatim else _repairs(words, chosen, kept)
+    edits = {} if verbatim else repair(words, chosen, kept)
     return _write(words, [at for at in kept if edits.get(at) != ""], edits)
-
-
-def _has_open_comma(words: Words, option: range) -> bool:
-    """As "the mayor, a keen cyclist": an aside that must be closed."""
-    return sum(words.folded[at] == "," for at in words.unbracketed(option)) % 2 == 1
 
 
 def _without_stray_marks(words: Words, kept: list[int]) -> list[int]:
@@ -58,59 +49,6 @@ def _without_stray_marks(words: Words, kept: list[int]) -> list[int]:
                 clean.pop()
         clean.append(at)
     return clean or kept
-
-
-def _repairs(words: Words, chosen: Chosen, kept: list[int]) -> Edits:
-    edits: Edits = {}
-    for site, position in chosen.items():
-        option = site.options[position]
-        if site.label is not None:
-            edits[site.label] = without_s(words.forms[site.label])
-        phrase = [at for at in kept if at in site.subject]
-        for verb in site.verbs:
-            person = "plural" if is_plural(words, phrase) and site.label is None else "singular"
-            person = "I" if words.phrase(phrase) == "i" else person
-            _replace(words, edits, verb, agree(words.folded[verb], words.tags[verb], person))
-        _repair_article(words, edits, kept, site, phrase)
-        if site.verbs and position < len(site.options) - 1 and site.closing_comma is None:
-            if _has_open_comma(words, option) and words.tag(site.end) in FINITE_VERBS | ADVERBS:
-                edits[option[-1]] = words.forms[option[-1]] + ","
-
-    first = next((at for at in kept if words.is_word(at) and edits.get(at) != ""), kept[0])
-    form = edits.get(first, words.forms[first])
-    is_symbol = len(form) <= 2 and words.word(first + 1) == "-" and form not in ("co", "re", "up")
-    if form.isalpha() and form.islower() and form[0] < "ɐ" and not is_symbol:  # not Greek
-        edits[first] = form[0].upper() + form[1:]
-    if words.folded[kept[-1]] in (";", ","):
-        edits[kept[-1]] = "."
-    elif words.text.rstrip().endswith(".") and words.word(kept[-1])[-1] not in ".!?\"'":
-        edits[kept[-1]] = edits.get(kept[-1], words.forms[kept[-1]]) + "."
-    return edits
-
-
-def _repair_article(
-    words: Words, edits: Edits, kept: list[int], site: Site, phrase: list[int]
-) -> None:
-    article = max((at for at in kept if at < site.start and words.is_word(at)), default=None)
-    if article is None or words.folded[article] not in ("a", "an") or words.tags[article] != "DT":
-        return
-    following = next((at for at in kept if at > article and words.is_word(at)), None)
-    if following is not None and following > site.options[0][-1]:
-        is_bare_plural = site.end >= site.subject.stop > 0 and is_plural(words, phrase)
-        _replace(
-            words, edits, article, "" if is_bare_plural else article_for(words.forms[following])
-        )
-
-
-def _replace(words: Words, edits: Edits, at: int, new: str) -> None:
-    """Keep the letter case and the apostrophe as typed."""
-    old = words.forms[at]
-    if new != words.folded[at]:
-        new = new.replace("'", "’") if "’" in old else new
-        is_shouted = old.isupper() and len(old) > 1
-        edits[at] = new.upper() if is_shouted else new.capitalize() if old[0].isupper() else new
-    else:
-        edits.pop(at, None)
 
 
 def _write(words: Words, kept: list[int], edits: Edits) -> tuple[str, list[Piece]]:
@@ -140,7 +78,7 @@ def _needs_space(words: Words, left: int, right: int) -> bool:
     """Across a cut, a mark stays glued to whichever side it was glued to."""
     is_clitic = words.folded[right] in ("'s", "n't")
     opens = words.forms[right] in _OPENERS or words.tags[right] == "``"
-    if words.is_glued(right) and (is_clitic or not words.is_word(right) and not opens):
+    if words.is_glued(right) and (is_clitic or (not words.is_word(right) and not opens)):
         return False
     leads = (
         words.forms[left] in _OPENERS

@@ -8,7 +8,8 @@ from conjsplit.decoding.parsed import Parsed
 from conjsplit.results import Choice, Coordination, Sentence, Split, Status, TextSpan
 from conjsplit.settings import SplitSettings
 from conjsplit.splitting.decisions import decide
-from conjsplit.splitting.render import Chosen, copy_text, render
+from conjsplit.splitting.render import copy_text, render
+from conjsplit.splitting.repairs import Chosen
 from conjsplit.splitting.sites import Site, lay_out
 from conjsplit.splitting.words import Words
 from conjsplit.tokens import Span

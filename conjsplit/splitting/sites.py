@@ -9,6 +9,8 @@ from conjsplit.splitting.words import (
     ADJECTIVES,
     AUXILIARIES,
     DETERMINERS,
+    FINITE_VERBS,
+    NOUNS,
     PREPOSITIONS,
     VERBS,
     Words,
@@ -19,6 +21,7 @@ _CONNECTIVES = lexicon("form", "connectives")
 _TRAILING = lexicon("form", "trailing connectives")
 _CORRELATIVES = {"and": "both", "&": "both", "as": "both", "or": "either", "and/or": "either"}
 _UNITS = lexicon("names", "names") | lexicon("form", "fixed phrases")
+_NEGATIONS = {"not", "n't", "never", "cannot"}
 _ONLY = lexicon("form", "after not")
 _BETWEEN_CORRELATIVE_AND_CONJUNCT = DETERMINERS | PREPOSITIONS | ADJECTIVES | {"``"}
 _JOINT_MARKS = {",", ";", ":", '"', "'", "-", "--", "–", "—"}
@@ -66,7 +69,7 @@ def lay_out(words: Words, coordinations: list[Parsed]) -> list[Site]:
 def _site(words: Words, index: int, parsed: Parsed) -> Site:
     word = words.folded[parsed.joints[-1][0]]
     spans, joints = _join_units(words, parsed)
-    spans, hyphens_fit = _share_hyphenated(words, _share_auxiliary(words, spans))
+    spans, hyphens_fit = _share_hyphenated(words, _share_leading_words(words, spans))
     spans[-1] = _without_trailing_connective(words, spans[-1])
     for candidate in ([enclose(words.forms, *span) for span in spans], spans):
         options = _with_gaps(words, candidate, joints)
@@ -76,6 +79,8 @@ def _site(words: Words, index: int, parsed: Parsed) -> Site:
             break
     site = Site(index, parsed, word, start, end, options, is_sound=is_balanced and hyphens_fit)
     site.dropped = _correlative(words, site) | _trailing_connective(words, end)
+    if site.word == "but" and min(site.dropped, default=1) == 0:  # "Not only did it rain"
+        site.is_sound &= words.tag(2) not in FINITE_VERBS
     if words.word(start - 2) == "alike" and words.tag(start - 1) in PREPOSITIONS:
         site.dropped.add(start - 2)  # "in the interest alike of A and B"
     return site
@@ -103,16 +108,25 @@ def _join_units(words: Words, parsed: Parsed) -> tuple[list[Span], list[Span]]:
     return spans, joints
 
 
-def _share_auxiliary(words: Words, spans: list[Span]) -> list[Span]:
-    """In "[was born] and [raised here]", the participle needs the "was" too."""
-    start, end = spans[0]
-    later_are_participles = all(words.tag(other) == "VBN" for other, _ in spans[1:])
-    verb = start
-    while verb < end and words.word(verb) in AUXILIARIES:
-        verb += 1
-    if later_are_participles and start < verb < end and words.tag(verb) == "VBN":
-        return [(verb, end), *spans[1:]]
-    return list(spans)
+def _share_leading_words(words: Words, spans: list[Span]) -> list[Span]:
+    """Move out of the first conjunct what the later ones need too.
+
+    As the "was" of "[was born] and [raised here]", the "cannot" of "[cannot drive] and [text]",
+    or the "no" of "[no leaks] or [cracks]". Left inside, a negation would be lost unseen.
+    """
+    (start, end), later = spans[0], {words.tags[words.lead(range(*span))] for span in spans[1:]}
+    cut = start
+    while cut < end - 1 and (
+        words.folded[cut] in AUXILIARIES | _NEGATIONS or words.tags[cut] in ("MD", "TO")
+    ):
+        cut += 1
+    tag, is_negated = words.tags[cut], words.has_word(range(start, cut), _NEGATIONS)
+    if tag in ("VB", "VBN", "VBG"):
+        is_shared = later == {tag} or (is_negated and later <= {"VB", "VBP", "VBN"})
+    else:
+        cut = start + 1
+        is_shared = words.folded[start] == "no" and cut < end and later <= NOUNS | ADJECTIVES
+    return [(cut, end), *spans[1:]] if is_shared else spans
 
 
 def _share_hyphenated(words: Words, spans: list[Span]) -> tuple[list[Span], bool]:
@@ -214,7 +228,7 @@ def _correlative(words: Words, site: Site) -> set[int]:
 def _trailing_connective(words: Words, end: int) -> set[int]:
     start = end + (words.word(end) == ",")
     for stop in (start + 1, start + 2):
-        if stop <= len(words) and words.phrase(range(start, stop)) in _TRAILING:
-            if words.word(start) == "alike" or stop == len(words) or not words.is_word(stop):
-                return set(range(end, stop))
+        ends_phrase = words.word(start) == "alike" or not words.word(stop).isalnum()
+        if stop <= len(words) and ends_phrase and words.phrase(range(start, stop)) in _TRAILING:
+            return set(range(end, stop))
     return set()

@@ -1,6 +1,7 @@
 """A tagged sentence, and the word classes that the rules speak of."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from conjsplit.tokens import BRACKETS, Span, fold, unmatched
 
@@ -28,6 +29,7 @@ class Words:
         self.forms = [text[start:end] for start, end in spans]
         self.folded = list(map(fold, self.forms))
         self.depths = _bracket_depths(self.forms)
+        self.is_question = "?" in self.forms[-2:]
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -44,6 +46,24 @@ class Words:
 
     def is_word(self, index: int) -> bool:
         return self.forms[index][0].isalnum()
+
+    def is_capitalised(self, index: int | None) -> bool:
+        return index is not None and bool(self.word(index)) and self.forms[index][0].isupper()
+
+    def lead(self, indexes: Sequence[int]) -> int:
+        """The first word that is not an adverb."""
+        words = (at for at in indexes if self.is_word(at) or self.tags[at] in VERBS)
+        return next((at for at in words if self.tags[at] not in ADVERBS), indexes[-1])
+
+    def find(self, indexes: Iterable[int], entries: frozenset[str]) -> list[int]:
+        """Where entries of a lexicon, of one word or several, begin."""
+        table, folded = _by_first_word(entries), self.folded
+        return [
+            at
+            for at in indexes
+            if folded[at] in table
+            and any(folded[at : at + len(entry)] == entry for entry in table[folded[at]])
+        ]
 
     def is_glued(self, index: int) -> bool:
         """Whether no space parts this token from the one before it."""
@@ -66,6 +86,14 @@ class Words:
         if _PAIRED_MARKS.isdisjoint(self.forms):
             return True
         return _imbalance([self.forms[index] for index in indexes]) == _imbalance(self.forms)
+
+
+@cache
+def _by_first_word(entries: frozenset[str]) -> dict[str, list[list[str]]]:
+    table: dict[str, list[list[str]]] = {}
+    for entry in map(str.split, entries):
+        table.setdefault(entry[0], []).append(entry)
+    return table
 
 
 def _imbalance(forms: list[str]) -> list[object]:

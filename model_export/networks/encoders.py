@@ -87,7 +87,9 @@ class TransformerEncoder(nn.Module):
 class RecurrentEncoder(nn.Module):
     """A word is its first piece, its last piece and its shape, under stacked BiLSTMs."""
 
-    def __init__(self, vocabulary: int, embedding: int, hidden: int, layers: int, dropout: float):
+    def __init__(
+        self, vocabulary: int, embedding: int, hidden: int, layers: int, dropout: float
+    ) -> None:
         super().__init__()
         self.width = 2 * hidden
         self.pieces = nn.Embedding(vocabulary, embedding)

@@ -78,7 +78,9 @@ class PairScorer(nn.Module):
 
 
 class PairNetwork(nn.Module):
-    def __init__(self, encoder: str, encoder_options: dict[str, Any], hidden: int, tags: int):
+    def __init__(
+        self, encoder: str, encoder_options: dict[str, Any], hidden: int, tags: int
+    ) -> None:
         super().__init__()
         self.encoder = ENCODERS[encoder](**encoder_options)
         self.scorer = PairScorer(self.encoder.width, hidden)

@@ -3,8 +3,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from conjsplit.errors import ConjsplitError
-from conjsplit.evaluation import parse_gold, summarize
-from conjsplit.metrics import MEASURES
+from conjsplit.evaluation import coordinations_of, parse_gold, summarize
+from conjsplit.metrics import MEASURES, outcomes, reliability
 from conjsplit.parser import load_parser
 from conjsplit.treebanks.files import read_treebank
 
@@ -21,8 +21,10 @@ def main(args: Namespace) -> None:
     if not sentences:
         raise ConjsplitError(f"There are no trees in {', '.join(args.treebanks)}. Check the path.")
     parser, _ = load_parser(args.model, args.device)
-    summary = summarize(sentences, parse_gold(parser, sentences))
+    parses = parse_gold(parser, sentences)
+    summary = summarize(sentences, parses)
     if args.format == "json":
+        summary["reliability"] = reliability(list(outcomes(sentences, coordinations_of(parses))))
         print(json.dumps(summary, indent=1))
         return
     print(f"{len(sentences):,} sentences, {summary['coordinations']:,} coordinations")

@@ -114,7 +114,7 @@ def check_is_text(head: bytes, encoding: Encoding) -> None:
 def stream_lines(
     stream: io.BufferedIOBase, encoding: Encoding, offset: int, skip_first_until: float = 0
 ) -> Iterator[Line]:
-    """Lines from the stream's place, which is `offset`. The first is skipped if a limit is given."""
+    """Lines from the stream's place, `offset`. With a limit, the first line is skipped."""
     text = io.TextIOWrapper(stream, encoding.carrier, "replace", newline="")  # type: ignore[type-var]
     try:
         while skip_first_until:

@@ -1,4 +1,4 @@
-"""PubMed's baseline and update files. No DTD is fetched, and a file that declares entities is refused."""
+"""PubMed's baseline and update files. No DTD is fetched, and no entity may be declared."""
 
 from collections.abc import Iterator
 from dataclasses import replace

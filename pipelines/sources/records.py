@@ -85,7 +85,7 @@ class Fields:
             if (name := find_field(wanted, found)) is None:
                 names = ", ".join(repr(name[:40]) for name in found[:30]) or "none"
                 raise ConjsplitError(
-                    f"{path} has no field {wanted!r}. Its fields are: {names}. Name one with {flag}."
+                    f"{path} has no field {wanted!r}. It has: {names}. Name one with {flag}."
                 )
             return name
 

@@ -104,7 +104,7 @@ def test_chart_and_shortcut_equal_brute_force(grammar):
 
 def test_shortcut_accepts_only_what_the_grammar_derives():
     rng = np.random.default_rng(3)
-    words = "w w and w , w and w w".split()
+    words = ["w", "w", "and", "w", ",", "w", "and", "w", "w"]
     keys = EXTENDED.keys(words)
     trees = derivations(keys, len(words), EXTENDED)
     accepted = 0

@@ -27,7 +27,7 @@ def test_stanza_gets_its_own_words(tmp_path):
     stanza = pytest.importorskip("stanza", reason="needs the stanza extra")
     import conjsplit.stanza_processor  # noqa: F401
 
-    (tmp_path / "resources.json").write_text("{}")
+    (tmp_path / "resources.json").write_text('{"en": {"lang_name": "English"}}')
     nlp = stanza.Pipeline(
         "en",
         dir=str(tmp_path),

@@ -65,7 +65,8 @@ def test_line_breaks_become_spaces_and_pieces_lead_back():
 
 
 @pytest.mark.parametrize(
-    "phrase", "an hour|a union|an mRNA|a DNA|an 18|a 180|an X|a NATO|an egg".split("|")
+    "phrase",
+    ["an hour", "a union", "an mRNA", "a DNA", "an 18", "a 180", "an X", "a NATO", "an egg"],
 )
 def test_articles(phrase):
     article, word = phrase.split()
@@ -73,7 +74,8 @@ def test_articles(phrase):
 
 
 @pytest.mark.parametrize(
-    "pair", "carry carries|go goes|fix fixes|use uses|play plays|pass passes|die dies".split("|")
+    "pair",
+    ["carry carries", "go goes", "fix fixes", "use uses", "play plays", "pass passes", "die dies"],
 )
 def test_agreement(pair):
     plural, singular = pair.split()

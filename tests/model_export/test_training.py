@@ -71,7 +71,7 @@ def test_the_loss_sums_the_probability_of_allowed_spans(trained):
 @pytest.mark.parametrize("name", RECIPES)
 def test_padding_does_not_reach_a_sentence(name):
     short, long = (
-        "bees make honey and wax .".split(),
+        ["bees", "make", "honey", "and", "wax", "."],
         ("goats need salt , " * 5 + "and rope .").split(),
     )
     model = initial_model(get_recipe(name, "tiny"), short + long)

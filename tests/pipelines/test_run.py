@@ -60,7 +60,7 @@ def test_tables_match_the_library_and_open_elsewhere(finished, splitter):
         for span in (row["coordinator"], *row["separators"], *row["conjuncts"]):
             assert by_id[row["doc_id"]][span["start"] : span["end"]] == span["text"]
     for table in TABLES:
-        count = duckdb.sql(f"SELECT count(*) FROM '{finished}/{table}/*.parquet'").fetchone()[0]
+        count = duckdb.sql(f"SELECT count(*) FROM '{finished}/{table}/*.parquet'").fetchall()[0][0]
         assert count == len(pandas.read_parquet(finished / table))
         assert count == manifest(finished)["counts"]["rows"][table]
 
@@ -97,7 +97,7 @@ def test_changes_are_refused_by_name_and_overwrite_spares_other_files(run, small
     description["calibration"] = {"raw": [0, 1], "calibrated": [0, 0.9]}
     (model / "model.json").write_text(json.dumps(description))
     assert "--min-confidence" in run(small, "--output", out, "--min-confidence", 0.99)[1]
-    assert "the model accurate" in run(small, "--output", out, "--model", model)[1]
+    assert "made with the model" in run(small, "--output", out, "--model", model)[1]
     small.write_text("Other text.")
     assert f"{small} has changed" in run(small, "--output", out)[1]
     assert all_rows(out) == before and (out / "_SUCCESS").exists()

@@ -1,0 +1,108 @@
+"""Other words that need the conjuncts to be several, in ways that no repair covers."""
+
+from conjsplit.lexicons import lexicon
+from conjsplit.splitting.context import Context
+from conjsplit.splitting.inflection import is_plural
+from conjsplit.splitting.words import (
+    ADVERBS,
+    BE,
+    DETERMINERS,
+    NOUN_PHRASE,
+    NOUNS,
+    PLURAL_NOUNS,
+    VERBS,
+    Words,
+)
+
+_UNIQUE_MODIFIERS = lexicon("collective", "unique modifiers")
+_EXEMPLIFIERS = lexicon("collective", "exemplifiers")
+_PLURAL_PRONOUNS = {"their", "theirs", "themselves", "ourselves", "they"}
+_DEFINITE = {"the", "its", "our", "their", "his", "her", "my", "your"}
+_LINKING_WORDS = BE | {"become", "became", "remain", "remained", "as"}
+
+
+def needs_several(context: Context) -> bool:
+    words, heads = context.words, context.shared_head
+    if context.site.word not in ("and", "&") or not context.is_nominal:
+        return False
+    if _is_itemised(context):
+        return True
+    if words.has_tag(heads[-1:], PLURAL_NOUNS):
+        return _is_one_each(context)
+    if all(is_plural(words, option + heads) for option in context.options):
+        return False
+    rest = context.clause_after[len(heads) :]
+    if context.is_subject and words.has_word(rest, _PLURAL_PRONOUNS):
+        return True
+    if words.has_word(rest[:1], {","}) and _opens_plural_phrase(words, rest[1:]):  # an apposition
+        return context.is_subject or words.has_word(rest[1:3], {"both", "all", "two", "three"})
+    return any(_has_plural_complement(context, verb) for verb in context.agreeing_verbs)
+
+
+def _is_one_each(context: Context) -> bool:
+    """As "the first and second floors" or "the BRCA1 and BRCA2 genes"."""
+    words = context.words
+    if len(context.shared_head) > 2 or words.word(context.next) == "-":
+        return False
+    lasts = [option[-1] for option in context.options]
+    return words.has_word(context.shared_modifiers + context.options[0][:1], _DEFINITE) and all(
+        words.folded[at] in _UNIQUE_MODIFIERS or not words.forms[at].islower() for at in lasts
+    )
+
+
+def _is_itemised(context: Context) -> bool:
+    """The list spells out a whole: "two metals, tin and lead", or "The winners were A and B"."""
+    words, governor = context.words, context.governor
+    before = [at for at in context.segment if governor is not None and at < governor]
+    if governor is None or words.has_word([*before[-2:], governor], _EXEMPLIFIERS):
+        return False
+    word, follows_plural = words.folded[governor], words.has_tag(before[-1:], PLURAL_NOUNS)
+    if word in ("are", "were", "is", "was"):
+        return context.verb_before is None and _identifies_subject(context, governor)
+    if word in (":", "--", "—", "–", "namely"):
+        return follows_plural or words.has_tag(before, {"CD"})
+    if word == "," and (not context.is_subject or words.word(context.next) == ","):
+        is_counted = words.has_tag(before[-6:], {"CD"}) and words.has_tag(before[-6:], PLURAL_NOUNS)
+        return follows_plural or is_counted
+    is_titled = words.tag(context.previous) in PLURAL_NOUNS  # "the metals tin and lead"
+    return is_titled and context.site.label is None and not context.shared_head
+
+
+def _identifies_subject(context: Context, verb: int) -> bool:
+    words, options = context.words, context.options
+    if words.folded[verb] in ("is", "was"):  # "The band is Mia and Leo"
+        return not context.shared_head and all(words.tags[o[0]] in ("NNP", "PRP") for o in options)
+    subject = [at for at in context.clause_before if at < verb]
+    if words.has_tag(subject[:2], {"CD"}):
+        return True
+    has_singular = not all(is_plural(words, option + context.shared_head) for option in options)
+    is_measure = words.has_tag(options[0], {"CD"})
+    return has_singular and (words.has_word(subject[:1], _DEFINITE) or not is_measure)
+
+
+def _opens_plural_phrase(words: Words, indexes: list[int]) -> bool:
+    if words.has_word(indexes[:1], {"both", "all"}):
+        return True
+    if words.has_tag(indexes[:1], VERBS) and words.has_tag(indexes[1:2], DETERMINERS):
+        return False
+    head = ""
+    for at in indexes:
+        tag = words.tags[at]
+        if tag not in NOUN_PHRASE | ADVERBS | {"VBN", "VBG"} or (head and tag in VERBS):
+            break
+        head = tag if tag in NOUNS else head
+    return head in PLURAL_NOUNS
+
+
+def _has_plural_complement(context: Context, verb: int) -> bool:
+    """As "A and B are metals" or "A and B were used as controls"."""
+    words = context.words
+    rest = [at for at in context.clause_after if at >= verb]
+    for position, at in enumerate(rest):
+        links = words.folded[at] in _LINKING_WORDS and words.tag(at + 1) not in ("VBN", "VBG")
+        complement = [a for a in rest[position + 1 :] if words.folded[a] not in ("both", "all")]
+        if links and _opens_plural_phrase(words, complement):
+            return True
+        if words.tags[at] not in VERBS | ADVERBS | {"TO"}:
+            break
+    return False
