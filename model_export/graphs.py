@@ -92,6 +92,13 @@ def _compress(traced: onnx.ModelProto, int8_products: bool) -> onnx.ModelProto:
             is_table = node.op_type == "Gather"
             stored |= _quantize(name, weights[name], is_table)
             nodes += _lookup(node) if is_table else _product(node, int8_products)
+        elif node.op_type == "LSTM":
+            for name in node.input[1:3]:  # [1, 4 * hidden, inputs]
+                quantized = _quantize(name, weights[name][0].T, is_table=False)
+                stored |= {key: array[None] for key, array in quantized.items()}
+                if int8_products:
+                    stored[f"{name}.zero"] = np.zeros(weights[name].shape[:2], np.int8)
+            nodes += _recurrence(node, int8_products)
         else:
             nodes.append(node)
 
@@ -148,3 +155,25 @@ def _product(node: onnx.NodeProto, in_int8: bool) -> list[onnx.NodeProto]:
         _node("Mul", [f"{output}.float", f"{matrix}.scale"], f"{output}.matrix"),
         _node("MatMul", [states, f"{output}.matrix"], output),
     ]
+
+
+def _recurrence(node: onnx.NodeProto, in_int8: bool) -> list[onnx.NodeProto]:
+    states, *matrices = node.input[:3]
+    options = {option.name: helper.get_attribute_value(option) for option in node.attribute}
+    if in_int8:
+        inputs = [states, *(f"{matrix}.int8" for matrix in matrices), *node.input[3:]]
+        inputs += [""] * (8 - len(inputs))  # the optional ones
+        inputs += [f"{matrix}.{part}" for matrix in matrices for part in ("scale", "zero")]
+        options["domain"] = "com.microsoft"
+        return [helper.make_node("DynamicQuantizeLSTM", inputs, node.output, node.name, **options)]
+    restore = [
+        step
+        for matrix in matrices
+        for step in (
+            _to_float(f"{matrix}.int8", f"{matrix}.float"),
+            _node("Mul", [f"{matrix}.float", f"{matrix}.scale"], f"{matrix}.scaled"),
+            _node("Transpose", [f"{matrix}.scaled"], f"{matrix}.restored", perm=[0, 2, 1]),
+        )
+    ]
+    inputs = [states, *(f"{matrix}.restored" for matrix in matrices), *node.input[3:]]
+    return [*restore, helper.make_node("LSTM", inputs, node.output, node.name, **options)]

@@ -27,7 +27,7 @@ def main(args: Namespace) -> None:
         summary["reliability"] = reliability(list(outcomes(sentences, coordinations_of(parses))))
         print(json.dumps(summary, indent=1))
         return
-    print(f"{len(sentences):,} sentences, {summary['coordinations']:,} coordinations")
+    print(f"Sentences: {len(sentences):,}. Coordinations: {summary['coordinations']:,}.")
     print(f"{'':8}{'precision':>10}{'recall':>10}{'F1':>10}")
     for measure in MEASURES:
         print(f"{measure:8}" + "".join(f"{score:10.1f}" for score in summary[measure].values()))

@@ -38,9 +38,9 @@ def print_summary(manifest: dict[str, Any], output: str) -> None:
     counts = manifest["counts"]
     records, rows, status = counts["records"], counts["rows"], counts["status"]
     lines = [
-        f"{records['in']:,} records, {rows['sentences']:,} sentences, "
-        f"{rows['coordinations']:,} coordinations, {rows['splits']:,} splits "
-        f"({rows['asserted_splits']:,} asserted) in {output}"
+        f"Records: {records['in']:,}. Sentences: {rows['sentences']:,}. "
+        f"Coordinations: {rows['coordinations']:,}. "
+        f"Splits: {rows['splits']:,}, {rows['asserted_splits']:,} asserted. Output: {output}"
     ]
     if records["rejected"]:
         reasons = ", ".join(f"{n:,} {reason}" for reason, n in counts["rejected_reason"].items())

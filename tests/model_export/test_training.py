@@ -90,7 +90,7 @@ def test_padding_does_not_reach_a_sentence(name):
 def test_export_fails_if_quantising_costs_accuracy(trained, tmp_path, monkeypatch):
     real = graphs._quantize
     monkeypatch.setattr(
-        graphs, "_quantize", lambda name, matrix, table: real(name, matrix * 200, table)
+        graphs, "_quantize", lambda name, matrix, is_table: real(name, matrix * 200, is_table)
     )
     with pytest.raises(ConjsplitError, match=r"at most 0\.5 may be lost"):
         export.export(trained, "tiny", DEV, {}, tmp_path)

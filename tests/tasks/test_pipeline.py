@@ -15,7 +15,8 @@ def luigi(folder, *arguments):
     command = [BIN / "luigi", "--module", "tasks", *map(str, arguments)]
     environment = {**os.environ, "HF_HUB_OFFLINE": "1", "DATA_DIR": ""}
     result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    return result.returncode, set(re.findall(r"running +(\w+)\(", result.stderr)), result.stderr
+    ran = set(re.findall(r"running +(\w+)\(", result.stderr)) - {"FullPipeline"}
+    return result.returncode, ran, result.stderr
 
 
 def test_the_tiny_pipeline_runs_and_reruns_only_what_changed(tmp_path):
