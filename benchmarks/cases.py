@@ -47,7 +47,8 @@ def main() -> None:
     for sentence, _, is_false in (verdict for verdict in verdicts if not verdict.right):
         notes = [(c.reason or c.decision, c.confidence) for c in sentence.coordinations]
         print("FALSE" if is_false else "miss ", [split.text for split in sentence.splits], notes)
-    right, false = (sum(verdict[at] for verdict in verdicts) / len(cases) for at in (1, 2))
+    right = sum(verdict.right for verdict in verdicts) / len(cases)
+    false = sum(verdict.false_assertion for verdict in verdicts) / len(cases)
     print(f"{len(cases)} cases: {right:.1%} exactly right, {false:.1%} with a false assertion")
 
 

@@ -28,7 +28,7 @@ class Parser:
     def __init__(self, model: ModelFolder, session: Session, batch_pieces: int) -> None:
         self.model, self.session, self.batch_pieces = model, session, batch_pieces
         self._featurizer = Featurizer(model.vocabulary())
-        self._calibration = tuple(map(np.array, model.calibration))
+        self._raw, self._worth = map(np.array, model.calibration)
 
     def parse(self, sentences: Sequence[tuple[list[str], list[Key]]]) -> list[Parse]:
         features = [self._featurizer.features(words, keys) for words, keys in sentences]
@@ -58,7 +58,7 @@ class Parser:
         return zip(split_scores(batch, on, inner, outer), tags, strict=True)
 
     def _calibrated(self, parsed: Parsed) -> Parsed:
-        confidence = float(np.interp(parsed.confidence, *self._calibration))
+        confidence = float(np.interp(parsed.confidence, self._raw, self._worth))
         return Parsed(parsed.conjuncts, parsed.joints, round(confidence, 4))
 
 

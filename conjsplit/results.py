@@ -1,5 +1,6 @@
 """What the splitter returns. Offsets are half-open and count code points within the sentence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -80,11 +81,13 @@ class Sentence:
 
     @property
     def tokens(self) -> list[Token]:
-        tags = self._tags or [None] * len(self._spans)
         return [
             Token(start, end, self.text[start:end], tag)
-            for (start, end), tag in zip(self._spans, tags, strict=True)
+            for (start, end), tag in zip(self._spans, self._tags_or_nulls(), strict=True)
         ]
+
+    def _tags_or_nulls(self) -> Sequence[str | None]:
+        return [None] * len(self._spans) if self._tags is None else self._tags
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `conjsplit split --format jsonl` prints."""

@@ -4,6 +4,7 @@ import io
 import os
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import TypeAlias
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, at import
 
@@ -14,7 +15,7 @@ from conjsplit.model_folder import GRAPHS
 
 CUDA = "CUDAExecutionProvider"
 CPU = "CPUExecutionProvider"
-Session = onnxruntime.InferenceSession
+Session: TypeAlias = onnxruntime.InferenceSession
 
 
 def open_session(graph: Path, provider: str = CPU, threads: int = 1) -> Session:

@@ -36,9 +36,12 @@ def fit(judged: Sequence[Outcome]) -> dict[str, list[float]]:
     }
 
 
-def precision_curve(judged: Sequence[Outcome]) -> list[dict[str, float]]:
+def precision_curve(
+    judged: Sequence[Outcome], table: dict[str, list[float]]
+) -> list[dict[str, float]]:
     """At each minimum confidence: the share of found coordinations kept, and their precision."""
-    confidence, right = _scored(judged)
+    raw, right = _scored(judged)
+    confidence = np.interp(raw, table["raw"], table["calibrated"])
     return [
         {
             "min_confidence": threshold,

@@ -6,7 +6,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import onnx
 
 from conjsplit.decoding.parsed import Parsed
@@ -85,20 +84,11 @@ def export(
 
     judged = list(outcomes(sentences, coordinations_of(parses["cpu"])))
     table = description["calibration"] = calibration.fit(judged)
-    calibrated = [
-        o._replace(
-            predicted=o.predicted._replace(
-                confidence=np.interp(o.predicted.confidence, *table.values())
-            )
-        )
-        for o in judged
-        if o.predicted
-    ]
     remaining = iter(parses["cpu"])
     description["scores"] = {
         "dev": {key: summarize(c, [next(remaining) for _ in c]) for key, c in dev.items()},
         "dev_exact_f1_by_graph": {device: round(score, 2) for device, score in f1.items()},
-        "dev_precision_curve": calibration.precision_curve(calibrated),
+        "dev_precision_curve": calibration.precision_curve(judged, table),
     }
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n")
 

@@ -97,7 +97,9 @@ def _download(name: str) -> tuple[Any, list[str]]:
     logging.set_verbosity_error()
     try:
         ids = AutoTokenizer.from_pretrained(name).get_vocab()
-        return BertModel.from_pretrained(name, add_pooling_layer=False), sorted(ids, key=ids.get)
+        return BertModel.from_pretrained(name, add_pooling_layer=False), sorted(
+            ids, key=ids.__getitem__
+        )
     except OSError as error:
         raise ConjsplitError(
             f"Cannot load the encoder {name}. Check that huggingface.co can be reached."

@@ -54,11 +54,11 @@ def run_locally(job: Job, shards: Sequence[Shard], workers: int, gpus: Sequence[
             _start_deaf_to_interrupts(process)
             sender.close()
             processes[receiver] = process
-        running = list(processes)
+        running = dict(processes)
         while running:
-            for receiver in wait(running):
-                running.remove(receiver)  # type: ignore[arg-type]
-                _check(receiver, processes[receiver])  # type: ignore[arg-type, index]
+            ready: list[Any] = wait(list(running))
+            for receiver in ready:
+                _check(receiver, running.pop(receiver))
     finally:
         for process in processes.values():
             process.kill()

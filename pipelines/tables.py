@@ -120,7 +120,7 @@ def _tokens(sentences: Sequence[Sentence]) -> pa.Array:
     numbers = chain.from_iterable(chain.from_iterable(s._spans for s in sentences))
     starts, ends = np.fromiter(numbers, np.int32).reshape(-1, 2).T
     texts = [s.text[start:end] for s in sentences for start, end in s._spans]
-    tags = [*chain.from_iterable(s._tags or [None] * len(s._spans) for s in sentences)]
+    tags = [*chain.from_iterable(s._tags_or_nulls() for s in sentences)]
     columns = [pa.array(starts), pa.array(ends), pa.array(texts, _TEXT), pa.array(tags, _TEXT)]
     offsets = pa.array(accumulate((len(s._spans) for s in sentences), initial=0), _INT)
     return pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(columns, fields=_TOKEN))

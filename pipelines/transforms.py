@@ -34,9 +34,12 @@ class SplitterHandler(ModelHandler[str, PredictionResult, Splitter]):
     def run_inference(
         self, batch: Sequence[str], model: Splitter, inference_args: dict[str, Any] | None = None
     ) -> Iterable[PredictionResult]:
-        results = [PredictionResult(text, []) for text in batch]
-        for sentence in model.split(batch, lines=self._lines):
-            results[sentence.document].inference.append(sentence)
+        return [*map(PredictionResult, batch, self._split(batch, model))]
+
+    def _split(self, texts: Sequence[str], model: Splitter) -> list[list[Sentence]]:
+        results: list[list[Sentence]] = [[] for _ in texts]
+        for sentence in model.split(texts, lines=self._lines):
+            results[sentence.document].append(sentence)
             sentence.document = 0  # its place in a batch means nothing to the user
         return results
 
@@ -66,7 +69,6 @@ class SplitSentences(beam.PTransform):
 
 def _split_batch(batch: list[Any], handler: SplitterHandler) -> Iterator[Any]:
     texts = [item if isinstance(item, str) else item[1] for item in batch]
-    for item, result in zip(batch, handler.run_inference(texts, handler.load_model()), strict=True):
-        sentences: list[Sentence] = result.inference
+    for item, sentences in zip(batch, handler._split(texts, handler.load_model()), strict=True):
         beam.metrics.Metrics.counter("conjsplit", "sentences").inc(len(sentences))
         yield from sentences if isinstance(item, str) else ((item[0], s) for s in sentences)

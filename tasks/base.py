@@ -20,6 +20,10 @@ from conjsplit.errors import extra_needed
 class PathsParameter(luigi.Parameter):
     """One or more paths, as a shell's glob gives them."""
 
+    def __init__(self, description: str) -> None:
+        none: Any = ()
+        super().__init__(default=none, description=description)
+
     def parse(self, value: Any) -> tuple[str, ...]:
         return (value,) if isinstance(value, str) else tuple(value)
 

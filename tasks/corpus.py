@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 class CorpusStep(ModelStep):
     """Its output is the user's folder, so a stamp there says what it was made from."""
 
-    corpus = PathsParameter(default=(), description="files, folders or globs")
+    corpus = PathsParameter(description="files, folders or globs")
     destination = luigi.Parameter(default="out")
     overwrite = luigi.BoolParameter(description="replace a run that these tasks did not finish")
 
@@ -99,7 +99,7 @@ class FullPipeline(ModelStep):
     """Fetch, extract, train, export, evaluate, run the corpus, and report."""
 
     # These hide Luigi's methods of the same names, which a task that only wraps others never calls.
-    input = PathsParameter(default=(), description="the corpus (default: CRAFT's articles)")
+    input = PathsParameter(description="the corpus (default: CRAFT's articles)")  # type: ignore[assignment]
     output = luigi.Parameter(default="out", description="a folder for the tables and the report")  # type: ignore[assignment]
     overwrite = CorpusStep.overwrite
 

@@ -90,11 +90,11 @@ class Train(RecipeStep):
 
 
 class Export(RecipeStep):
-    def requires(self) -> Train:
-        return self.clone(Train)
+    def requires(self) -> list[Step]:
+        return [self.clone(Train), *self.extracts(self.settings.treebanks).values()]
 
     def run(self) -> None:
-        trained = self.requires()
+        trained = self.clone(Train)
         model = training_module("trained").TorchModel.load(trained.folder / "best.pt")
         training = {
             "recipe": asdict(self.settings),

@@ -43,14 +43,20 @@ def test_each_decision_and_reason_has_its_example(splitter):
     assert {name for name, _, _ in table} == {*REASONS, "split", "paired", "alternatives", "whole"}
     for name, example, result in table:
         for sentence in splitter.split(example):
-            assert name in {x for c in sentence.coordinations for x in (c.decision, c.reason)}, example
+            assert name in {x for c in sentence.coordinations for x in (c.decision, c.reason)}, (
+                example
+            )
             if result.startswith(" Asserted: "):
                 assert texts(sentence) == result.strip().removeprefix("Asserted: ").split(" / ")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    for path, anchor in re.findall(
+        r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+    ):
         target = (page.parent / path if path else page).read_text(encoding="utf-8")
-        headings = [title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", target)]
+        headings = [
+            title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", target)
+        ]
         assert not anchor or anchor in headings, (path, anchor)

@@ -7,6 +7,8 @@ A separator's score depends on the first conjunct of the list to its right, so b
 span charts there is one for lists, indexed by their first conjunct and their end.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -17,7 +19,14 @@ KEY_START, KEY_END, COORDINATES, SEPARATES = range(4)
 NEVER = -1e18
 
 
-@njit(cache=True, nogil=True)
+def _compiled(function: Any) -> Any:
+    try:
+        return njit(cache=True, nogil=True)(function)
+    except RuntimeError:  # nowhere to write the cache, as in a read-only container
+        return njit(nogil=True)(function)
+
+
+@_compiled
 def candidate_links(
     keys: np.ndarray,  # [keys, 4]
     on: np.ndarray,  # [keys]
@@ -58,13 +67,13 @@ def candidate_links(
     return links, np.array(gains), ceiling
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def _best(scores: np.ndarray, floor: float, count: int) -> np.ndarray:
     kept = np.flatnonzero(scores >= floor - 1e-4)  # slack for float32 rounding
     return kept if len(kept) <= count else kept[np.argsort(-scores[kept])[:count]]
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def best_tree(
     keys: np.ndarray,  # [keys, 4]
     links: np.ndarray,  # [links, 5], sorted by START
@@ -75,7 +84,7 @@ def best_tree(
     """The best score, and its links, list by list, each marked if it is its list's last."""
     size = length + 1
     first_link = np.searchsorted(links[:, START], np.arange(size + 1))
-    conjunct = np.full((size, size), -1, np.int32)  # a row of `lists` for each left conjunct
+    conjunct = np.full((size, size), -1, np.int64)  # a row of `lists` for each left conjunct
     count = 0
     for link in links:
         if conjunct[link[START], link[LEFT_END]] < 0:
@@ -83,11 +92,11 @@ def best_tree(
             count += 1
 
     plain = np.zeros((size, size))  # N; an empty gap scores 0
-    plain_cut = np.zeros((size, size), np.int32)  # where N's leading COORD ends; 0 for a word
+    plain_cut = np.zeros((size, size), np.int64)  # where N's leading COORD ends; 0 for a word
     coord = np.full((size, size), NEVER)
-    coord_link = np.zeros((size, size), np.int32)
+    coord_link = np.zeros((size, size), np.int64)
     lists = np.full((count, size), NEVER)  # [first conjunct, end]
-    list_link = np.zeros((count, size), np.int32)
+    list_link = np.zeros((count, size), np.int64)
 
     for end in range(1, size):
         for start in range(end - 1, -1, -1):
@@ -124,13 +133,13 @@ def best_tree(
         if start == end:
             continue
         if not (may_be_coord and coord[start, end] > plain[start, end]):
-            cut = np.int64(plain_cut[start, end])
+            cut = plain_cut[start, end]
             if cut == 0:
                 pending.append((start + 1, end, True))
                 continue
             pending.append((cut, end, False))
             end = cut
-        at = np.int64(coord_link[start, end])
+        at = coord_link[start, end]
         while True:
             key, start, left_end, right_start, right_end = links[at]
             chosen.append((at, right_end == end))
@@ -140,5 +149,5 @@ def best_tree(
             if right_end == end:
                 pending.append((right_start, end, True))
                 break
-            at = np.int64(list_link[conjunct[right_start, right_end], end])
+            at = list_link[conjunct[right_start, right_end], end]
     return max(plain[0, length], coord[0, length]), chosen

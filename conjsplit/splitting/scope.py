@@ -163,7 +163,8 @@ def is_restriction(context: Context) -> bool:
 
 def _restricts(context: Context, lead_up: list[int], is_relative: bool) -> bool:
     """`lead_up` ends with the noun phrase that is being modified, if there is one."""
-    words, phrase = context.words, []
+    words = context.words
+    phrase: list[int] = []  # from its end backwards
     for at in reversed(lead_up):
         if words.tags[at] not in NOUN_PHRASE and not (phrase and words.folded[at] == "of"):
             break

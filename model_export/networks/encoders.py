@@ -58,7 +58,8 @@ class TransformerEncoder(nn.Module):
         super().__init__()
         from transformers import BertConfig, BertModel
 
-        config = BertConfig(**bert, attention_probs_dropout_prob=0.0, attn_implementation="eager")
+        config = BertConfig(**bert, attention_probs_dropout_prob=0.0)
+        config._attn_implementation = "eager"
         self.bert = BertModel(config, add_pooling_layer=False)
         self.dropout = self.bert.embeddings.dropout = Dropout(dropout)
         for layer in self.bert.encoder.layer:
