@@ -54,7 +54,7 @@ setup(
     python_requires=">=3.11",
     packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
     package_data={
-        "conjsplit": ["py.typed", "lexicons/*.txt", "models/*/*"],
+        "conjsplit": ["py.typed", "lexicons/*.txt", "models/README.md", "models/*/*"],
         "pipelines": ["report.html"],
         "tasks": ["sample.txt"],
     },

@@ -30,6 +30,7 @@ _GROUP_ADJECTIVES = lexicon("collective", "group adjectives")
 _GROUP_NOUNS = lexicon("collective", "group nouns")
 _JOINING_NOUNS = lexicon("collective", "joining nouns")
 _JOINT_OBJECTS = lexicon("collective", "joint objects")
+_SUMMING = lexicon("collective", "summing modifiers")
 _COLOURS = lexicon("collective", "colours")
 _TIME_WORDS = lexicon("collective", "time words")
 _SECOND_PARTY = {"with", "to", "from", "against"}
@@ -61,9 +62,16 @@ def is_collective(context: Context) -> bool:
         "in",
         "for",
     )
-    return (modifies_subject and _has_collective_predicate(context)) or _has_collective_governor(
-        context
-    )
+    if modifies_subject and (_has_collective_predicate(context) or _is_one_figure(context)):
+        return True
+    return _has_collective_governor(context)
+
+
+def _is_one_figure(context: Context) -> bool:
+    """As "The population of A and B is 57 million", which is likely their sum."""
+    words, verb = context.words, context.verb_after
+    rest = [at for at in context.clause_after if verb is not None and at > verb]
+    return words.word(verb) in ("is", "was") and words.has_tag(rest[:3], {"CD", "$"})
 
 
 def _has_marker(context: Context) -> bool:
@@ -160,6 +168,8 @@ def _has_collective_governor(context: Context) -> bool:
             return True
         if word not in ("of", "among", "amongst"):
             break
+        if words.has_word(before[-3:], _SUMMING):
+            return True
         if _listed(words, head, _JOINING_NOUNS):
             return not words.has_word(after[:1], {"with", "to"})
         while before and words.tags[before[-1]] in NOUN_PHRASE:

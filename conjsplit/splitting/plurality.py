@@ -6,6 +6,7 @@ from conjsplit.splitting.inflection import is_plural
 from conjsplit.splitting.words import (
     ADVERBS,
     BE,
+    DEFINITE,
     DETERMINERS,
     NOUN_PHRASE,
     NOUNS,
@@ -14,10 +15,8 @@ from conjsplit.splitting.words import (
     Words,
 )
 
-_UNIQUE_MODIFIERS = lexicon("collective", "unique modifiers")
 _EXEMPLIFIERS = lexicon("collective", "exemplifiers")
 _PLURAL_PRONOUNS = {"their", "theirs", "themselves", "ourselves", "they"}
-_DEFINITE = {"the", "its", "our", "their", "his", "her", "my", "your"}
 _LINKING_WORDS = BE | {"become", "became", "remain", "remained", "as"}
 
 
@@ -27,10 +26,11 @@ def needs_several(context: Context) -> bool:
         return False
     if _is_itemised(context):
         return True
-    if words.has_tag(heads[-1:], PLURAL_NOUNS):
-        return _is_one_each(context)
-    if all(is_plural(words, option + heads) for option in context.options):
-        return False
+    if context.site.label is None:  # else each conjunct becomes singular
+        if words.has_tag(heads[-1:], PLURAL_NOUNS):
+            return _may_be_one_each(context)
+        if all(is_plural(words, option + heads) for option in context.options):
+            return False
     rest = context.clause_after[len(heads) :]
     if context.is_subject and words.has_word(rest, _PLURAL_PRONOUNS):
         return True
@@ -39,14 +39,14 @@ def needs_several(context: Context) -> bool:
     return any(_has_plural_complement(context, verb) for verb in context.agreeing_verbs)
 
 
-def _is_one_each(context: Context) -> bool:
-    """As "the first and second floors" or "the BRCA1 and BRCA2 genes"."""
+def _may_be_one_each(context: Context) -> bool:
+    """As "the BRCA1 and BRCA2 genes", which only knowledge tells from "the XX and XY mice"."""
     words = context.words
-    if len(context.shared_head) > 2 or words.word(context.next) == "-":
-        return False
-    lasts = [option[-1] for option in context.options]
-    return words.has_word(context.shared_modifiers + context.options[0][:1], _DEFINITE) and all(
-        words.folded[at] in _UNIQUE_MODIFIERS or not words.forms[at].islower() for at in lasts
+    return (
+        len(context.shared_head) <= 2
+        and words.word(context.next) != "-"
+        and words.has_word(context.shared_modifiers + context.options[0][:1], DEFINITE)
+        and not any(words.forms[option[-1]].islower() for option in context.options)
     )
 
 
@@ -77,7 +77,7 @@ def _identifies_subject(context: Context, verb: int) -> bool:
         return True
     has_singular = not all(is_plural(words, option + context.shared_head) for option in options)
     is_measure = words.has_tag(options[0], {"CD"})
-    return has_singular and (words.has_word(subject[:1], _DEFINITE) or not is_measure)
+    return has_singular and (words.has_word(subject[:1], DEFINITE) or not is_measure)
 
 
 def _opens_plural_phrase(words: Words, indexes: list[int]) -> bool:

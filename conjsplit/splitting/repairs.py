@@ -1,10 +1,12 @@
 """What must change around a conjunct that stands alone: verbs, articles, capitals and commas."""
 
+from conjsplit.lexicons import lexicon
 from conjsplit.splitting.context import Context
 from conjsplit.splitting.inflection import agree, article_for, is_plural, singular_label
 from conjsplit.splitting.sites import Site
 from conjsplit.splitting.words import (
     ADVERBS,
+    DEFINITE,
     DETERMINERS,
     FINITE_VERBS,
     NOUNS,
@@ -13,6 +15,8 @@ from conjsplit.splitting.words import (
     VERBS,
     Words,
 )
+
+_UNIQUE_MODIFIERS = lexicon("inflection", "unique modifiers")
 
 Chosen = dict[Site, int]  # which conjunct each split coordination keeps
 Edits = dict[int, str]  # new text for a token; "" removes it
@@ -33,12 +37,20 @@ def plan_repairs(context: Context) -> None:
 
 
 def _plural_label(context: Context) -> int | None:
-    """The "Figures" of "Figures 2 and 3"."""
-    words, previous = context.words, context.previous
-    if words.tag(previous) not in PLURAL_NOUNS or context.shared_head:
-        return None
-    are_names = all(len(o) == 1 and not words.forms[o[0]].islower() for o in context.options)
-    return previous if are_names and singular_label(words.word(previous)) else None
+    """A shared plural with one for each conjunct: "Figures 2 and 3", "the top and back rows"."""
+    words, options = context.words, context.options
+    if context.shared_head:
+        label: int | None = context.shared_head[-1]
+        is_one_each = (
+            len(context.shared_head) == 1
+            and words.has_word(context.shared_modifiers + options[0][:1], DEFINITE)
+            and all(words.folded[option[-1]] in _UNIQUE_MODIFIERS for option in options)
+        )
+    else:
+        label = context.previous
+        is_one_each = all(len(o) == 1 and not words.forms[o[0]].islower() for o in options)
+    is_regular = words.tag(label) in PLURAL_NOUNS and singular_label(words.word(label))
+    return label if is_one_each and is_regular else None
 
 
 def _floating_quantifier(context: Context) -> set[int]:

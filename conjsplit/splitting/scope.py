@@ -119,6 +119,9 @@ def is_condition(context: Context) -> bool:
     leads = [option[0] for option in context.options]
     if words.find(leads, _CONDITIONS) == leads and "clause" not in context.kinds:
         return True
+    purpose = [words.tags[at] for at in context.after[len(context.shared_head) :][:2]]
+    if words.has_tag(segment[:1], {"VB"}) and purpose == ["TO", "VB"]:
+        return True  # "Press Ctrl and C to copy"
     markers = [at for at in words.find(segment, _CONDITIONS) if _opens_condition(context, at)]
     if words.has_word(segment[:1], {"had", "should", "were"}) and not words.is_question:
         markers.append(segment[0])  # "Should you lose it"

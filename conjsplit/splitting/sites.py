@@ -219,7 +219,10 @@ def _correlative(words: Words, site: Site) -> set[int]:
     if wanted := _CORRELATIVES.get(site.word):
         for at in range(site.start if len(first) > 1 else site.start - 1, site.start - 5, -1):
             if words.word(at) == wanted:
-                return set() if words.word(at + 1) == "of" and at == site.start else {at}
+                # In "both of them and B" or "both parents and both sons", it is a determiner.
+                is_repeated = words.word(site.options[-1].start) == wanted
+                is_determiner = at == site.start and (words.word(at + 1) == "of" or is_repeated)
+                return set() if is_determiner else {at}
             if at < site.start and words.tag(at) not in _BETWEEN_CORRELATIVE_AND_CONJUNCT:
                 break
     return set()

@@ -9,6 +9,7 @@ _NAMES = lexicon("names", "names")
 _INSTITUTIONS = lexicon("names", "institutions")
 _INTRODUCE_A_NAME = lexicon("names", "introduce a name")
 _TITLES = lexicon("names", "personal titles")
+_LABELS = lexicon("names", "labels")
 _FIXED = lexicon("form", "fixed phrases")
 _LIST_ENDERS = lexicon("form", "list enders")
 _CATENATIVES = lexicon("form", "catenatives")
@@ -25,6 +26,8 @@ def is_name(context: Context) -> bool:
     beside = (start - 1 - (words.word(start - 1) == ","), end + (words.word(end) == "the"))
     if site.word not in ("and", "&") or not all(map(words.is_capitalised, beside)):
         return False
+    if words.word(start - 1) in _TITLES:
+        return True  # "Mr. and Mrs. Ng"
     if site.word == "&" or not _NAMES.isdisjoint(phrases_around(words, joint)):
         return "clause" not in context.kinds
     if not context.is_nominal or not all(words.is_capitalised(o[-1]) for o in context.options):
@@ -41,7 +44,11 @@ def _lies_within_name(context: Context) -> bool:
         return words.is_capitalised(head) and words.folded[head] in _INSTITUTIONS
     if previous == '"':
         return words.word(context.next) in ('"', ",", ".")
-    if words.tag(context.previous) == "NNP" and previous not in _TITLES and context.previous:
+    if (
+        words.tag(context.previous) == "NNP"
+        and previous not in _TITLES | _LABELS
+        and context.previous
+    ):
         leads = [option[0] for option in context.options]
         return all(words.tags[at] in PROPER_NOUNS and words.forms[at].istitle() for at in leads)
     return previous in _INTRODUCE_A_NAME
@@ -81,7 +88,9 @@ def is_number(context: Context) -> bool:
     scale = words.word(start - 1)
     if word == "and" and scale in _LARGE_NUMBERS and not words.has_word(last, {scale}):
         return words.tag(end) == "CD" or len(last) == 1  # "a hundred and first"
-    if not words.has_tag([*context.before[-2:], *first], {"CD"}) and words.word(first[0]) != "a":
+    if words.phrase(range(end, min(end + 2, len(words)))) == "a half":
+        return True
+    if not words.has_tag([*context.before[-2:], *first], {"CD"}):
         return False
     if words.has_word(last[:3], _FRACTIONS) and len(last) <= 4:
         return len(first) <= 2

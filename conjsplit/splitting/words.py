@@ -18,6 +18,7 @@ RELATIVES = frozenset({"WDT", "WP", "WP$"})
 NOUN_PHRASE = NOUNS | ADJECTIVES | DETERMINERS | {"CD", "POS", "HYPH", "SYM", "$", "PRP"}
 BE = frozenset({"be", "am", "is", "are", "was", "were", "been", "being", "'re", "'m"})
 AUXILIARIES = BE | {"have", "has", "had", "having", "'ve", "do", "does", "did"}
+DEFINITE = frozenset({"the", "its", "our", "their", "his", "her", "my", "your"})
 CLOSERS = frozenset(BRACKETS.values())
 _PAIRS = (*BRACKETS.items(), ("“", "”"))
 _PAIRED_MARKS = frozenset('"').union(*_PAIRS)
