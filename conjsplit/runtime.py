@@ -1,12 +1,9 @@
 """ONNX Runtime sessions, on the device that was asked for or not at all."""
 
 import io
-import os
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TypeAlias
-
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, at import
 
 import onnxruntime
 

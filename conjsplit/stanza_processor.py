@@ -6,12 +6,16 @@ Each sentence then has `coordinations` and `splits`.
 from functools import partial
 from typing import Any, ClassVar
 
-from stanza.models.common.doc import Document, Sentence
-from stanza.pipeline.processor import Processor, register_processor
-
+from conjsplit.errors import extra_needed
 from conjsplit.hosts import in_host_terms, source_for
 from conjsplit.splitter import Splitter
 from conjsplit.tokens import Span
+
+try:
+    from stanza.models.common.doc import Document, Sentence
+    from stanza.pipeline.processor import Processor, register_processor
+except ImportError as error:
+    raise extra_needed("stanza", error) from error
 
 _OPTIONS = ("model", "min_confidence", "max_splits", "verbatim")
 

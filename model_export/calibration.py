@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from conjsplit.metrics import Outcome
 
@@ -18,8 +19,6 @@ def _scored(judged: Sequence[Outcome]) -> tuple[np.ndarray, np.ndarray]:
 
 def fit(judged: Sequence[Outcome]) -> dict[str, list[float]]:
     """Beta calibration: a logistic regression on log p and log (1 - p), kept as a table."""
-    from sklearn.linear_model import LogisticRegression
-
     raw, right = _scored(judged)
     if min(right.sum(), (~right).sum()) < _FEWEST:
         return IDENTITY

@@ -13,6 +13,8 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 from onnx.external_data_helper import set_external_data
+from onnxruntime.transformers.float16 import convert_float_to_float16
+from onnxruntime.transformers.onnx_model import OnnxModel
 
 from conjsplit.features import collate
 from conjsplit.model_folder import GRAPHS, WEIGHTS
@@ -55,10 +57,8 @@ def trace(model: TorchModel) -> onnx.ModelProto:
 
 
 def write_graphs(traced: onnx.ModelProto, folder: Path) -> None:
-    from onnxruntime.transformers.float16 import convert_float_to_float16
-
     gpu = convert_float_to_float16(_compress(traced, int8_products=False), keep_io_types=True)
-    _sort_nodes(gpu)
+    OnnxModel(gpu).topological_sort(is_deterministic=True)
     offsets: dict[bytes, int] = {}
     with (folder / WEIGHTS).open("wb") as weights:
         for device, model in (("cpu", _compress(traced, int8_products=True)), ("cuda", gpu)):
@@ -71,12 +71,6 @@ def write_graphs(traced: onnx.ModelProto, folder: Path) -> None:
                     set_external_data(tensor, WEIGHTS, offsets[data], len(data))
                     tensor.ClearField("raw_data")
             (folder / GRAPHS[device]).write_bytes(model.SerializeToString())
-
-
-def _sort_nodes(model: onnx.ModelProto) -> None:
-    from onnxruntime.transformers.onnx_model import OnnxModel
-
-    OnnxModel(model).topological_sort(is_deterministic=True)
 
 
 def _compress(traced: onnx.ModelProto, int8_products: bool) -> onnx.ModelProto:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from transformers import AutoTokenizer, BertModel, logging
 
 from conjsplit.decoding.cky import decode
 from conjsplit.decoding.links import split_scores
@@ -92,9 +93,7 @@ def initial_model(recipe: Recipe, training_words: Iterable[str]) -> TorchModel:
 
 
 def _download(name: str) -> tuple[Any, list[str]]:
-    from transformers import AutoTokenizer, BertModel, logging
-
-    logging.set_verbosity_error()
+    logging.set_verbosity_error()  # it would warn of the pooler, which we leave out
     try:
         ids = AutoTokenizer.from_pretrained(name).get_vocab()
         return BertModel.from_pretrained(name, add_pooling_layer=False), sorted(

@@ -1,5 +1,6 @@
 """An output folder's plan: its settings and shards, and what of them is still to do."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -53,6 +54,24 @@ def take_over(layout: Layout, wanted: Plan, overwrite: bool) -> tuple[list[Shard
 
 def finished_shards(layout: Layout) -> set[int]:
     return layout.marked_shards().intersection(*map(layout.shards_in, TABLES))
+
+
+def as_planned(files: Sequence[FileInfo], shards: list[Shard]) -> list[FileInfo]:
+    """The files under the names that the plan knows, so that none is done twice under another."""
+    parts = {part.path: part for shard in shards for part in shard.parts}
+    by_target = {storage.canonical(path): path for path in parts}
+    by_looks = {(os.path.basename(path), p.size, p.modified): path for path, p in parts.items()}
+    renamed = []
+    for file in files:
+        path = by_target.get(storage.canonical(file.path), file.path)
+        twin = by_looks.get((os.path.basename(path), file.size, file.modified))
+        if path not in parts and twin and not storage.stat(twin):
+            raise ConjsplitError(
+                f"{path} seems to be {twin}, moved since the run began. Move it back, "
+                "or link the old path to it, or start again with --overwrite."
+            )
+        renamed.append(file._replace(path=path))
+    return renamed
 
 
 def still_valid(shards: list[Shard], done: set[int], files: Sequence[FileInfo]) -> list[Shard]:

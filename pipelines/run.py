@@ -17,7 +17,7 @@ from pipelines.layout import Layout
 from pipelines.lock import locked
 from pipelines.manifest import finish
 from pipelines.models import stage_model
-from pipelines.plan import Plan, clear_unfinished, still_valid, take_over
+from pipelines.plan import Plan, as_planned, clear_unfinished, still_valid, take_over
 from pipelines.progress import show_progress
 from pipelines.shards import Shard, default_shard_bytes, find_inputs, format_of, plan_shards
 from pipelines.sources.lines import check_encoding
@@ -69,6 +69,7 @@ def run_corpus(request: RunRequest) -> dict[str, Any]:
     plan = Plan(json.loads(json.dumps(settings)), identity, [])
     with locked(layout):
         earlier, done = take_over(layout, plan, request.overwrite)
+        files = as_planned(files, earlier)
         plan.shards = still_valid(earlier, done, files)
         shard_bytes = request.shard_bytes or default_shard_bytes(files, workers)
         plan.shards += plan_shards(files, plan.shards, request.reading, shard_bytes)

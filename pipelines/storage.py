@@ -63,7 +63,8 @@ def _beam(path: str) -> Iterator[Any]:
         files.get_filesystem(path)
     except ValueError as error:
         raise ConjsplitError(
-            f"Beam has no file system for {path}. Install its extra, such as apache-beam[aws]."
+            f"Beam has no file system for {path}. For S3, install conjsplit's extra `s3`; "
+            "for others, Beam's own, such as apache-beam[gcp]."
         ) from error
     try:
         yield files

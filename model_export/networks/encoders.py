@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from transformers import BertConfig, BertModel
 
 from conjsplit.features import SHAPES
 
@@ -56,8 +57,6 @@ class TransformerEncoder(nn.Module):
 
     def __init__(self, bert: dict[str, Any], recurrent: int, dropout: float) -> None:
         super().__init__()
-        from transformers import BertConfig, BertModel
-
         config = BertConfig(**bert, attention_probs_dropout_prob=0.0)
         config._attn_implementation = "eager"
         self.bert = BertModel(config, add_pooling_layer=False)

@@ -31,8 +31,7 @@ def open_stream(path: str) -> Iterator[tuple[io.BufferedIOBase, bool]]:
     """The decompressed bytes, and whether they were compressed. Names may lie; content decides."""
     with ExitStack() as stack:
         stream: Any = stack.enter_context(storage.open_file(path))
-        magic = stream.read(10)
-        stream.seek(0)
+        magic = stream.peek(10)
         opener = next((o for pattern, o in _OPENERS.items() if re.match(pattern, magic)), None)
         yield (stack.enter_context(opener(stream)) if opener else stream), bool(opener)
 

@@ -88,6 +88,16 @@ def test_new_files_are_added_and_done_ones_left(run, small, tmp_path):
     assert len(rows(out, "sentences")) == 3 and len(manifest(out)["inputs"]) == 2
 
 
+def test_a_file_is_not_done_twice_under_another_name(run, small, tmp_path):
+    out = tmp_path / "out"
+    run(small, "--output", out)
+    (tmp_path / "link").symlink_to(tmp_path)
+    assert run(tmp_path / "link/a.txt", "--output", out)[0] == 0
+    (tmp_path / "moved").mkdir()
+    assert "moved since" in run(small.rename(tmp_path / "moved/a.txt"), "--output", out)[1]
+    assert len(rows(out, "sentences")) == 2
+
+
 def test_changes_are_refused_by_name_and_overwrite_spares_other_files(run, small, tmp_path):
     out = tmp_path / "out"
     run(small, "--output", out)
