@@ -33,6 +33,7 @@ _JOINT_OBJECTS = lexicon("collective", "joint objects")
 _SUMMING = lexicon("collective", "summing modifiers")
 _COLOURS = lexicon("collective", "colours")
 _TIME_WORDS = lexicon("collective", "time words")
+_PASSIVE_AUXILIARIES = BE | lexicon("collective", "linking verbs")
 _SECOND_PARTY = {"with", "to", "from", "against"}
 
 
@@ -46,6 +47,8 @@ def _listed_with(words: Words, at: int, particle: int, entries: frozenset[str]) 
 
 def is_collective(context: Context) -> bool:
     words = context.words
+    if context.site.word == "as":  # "as well as" distributes, but not over a list of parts
+        return context.is_nominal and _has_collective_governor(context)
     if "clause" in context.kinds or context.site.word not in ("and", "&"):
         return False
     if all(words.phrase(option) in _COLOURS for option in context.options):
@@ -134,7 +137,7 @@ def _is_collective_word(words: Words, at: int, rest: list[int]) -> bool:
         return tag in ADJECTIVES and _listed(words, following, _GROUP_NOUNS)
     if _listed_with(words, at, at + 1, _GROUP_VERBS):
         return not words.has_word(rest[:2], {"with"})
-    if tag == "VBN" and words.has_word(range(max(at - 3, 0), at), BE):
+    if tag == "VBN" and words.has_word(range(max(at - 3, 0), at), _PASSIVE_AUXILIARIES):
         return _listed(words, at, _JOINING_VERBS) and not has_second_party
     if _listed(words, at, _GROUP_VERBS) or words.has_word(rest[:3], _JOINT_OBJECTS):
         return not words.has_word(rest, {"with"})

@@ -164,13 +164,16 @@ class Context:
         words, before = self.words, self._subject_before
         if not (self.is_nominal and self.lies_in_subject):
             return False
-        outside = [at for at in before if at not in self.shared_modifiers]
-        governors = [at for at in outside if words.tags[at] in PREPOSITIONS | VERBS]
-        if governors == before[:1] and words.tag(self.previous) == "CD":
-            return True  # "In 2010 A and B were"
-        if governors == before[:1] and len(outside) > 1:
-            return words.tags[outside[-1]] in _HEADS  # "In the end the A and the B were"
-        return not governors
+        # A fronted phrase may lack its comma: "In 2010 A and B were", "By noon the A and B were".
+        start = self.site.start - (words.tag(self.site.start - 1) in DETERMINERS)
+        meets_verb = self.verb_after in self.after[len(self.shared_head) :][:2]
+        if (
+            words.has_tag(before[:1], PREPOSITIONS)
+            and words.tag(start - 1) in _HEADS
+            and meets_verb
+        ):
+            return True
+        return not words.has_tag(before, PREPOSITIONS | VERBS)
 
     @cached_property
     def verb_before(self) -> int | None:

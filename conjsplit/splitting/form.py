@@ -39,8 +39,8 @@ def _are_unlike(context: Context) -> bool:
     words, kinds = context.words, set(context.kinds)
     if context.site.word == ";" or "clause" in kinds:
         return kinds != {"clause"}
-    if len(kinds) == 1:
-        return False
+    if len(kinds) == 1:  # in "so great and wide a question", the "so" is needed twice
+        return kinds == {"modifier"} and words.word(context.next) in ("a", "an")
     if words.has_tag(map(words.lead, context.options), FINITE_VERBS | {"VB"}):
         return "verb" in kinds
     if kinds == {"preposition", "noun"} or (context.site.word == "but" and "preposition" in kinds):

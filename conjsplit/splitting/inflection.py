@@ -11,6 +11,7 @@ _SINGULAR_IN_S = lexicon("inflection", "singular despite s")
 _PLURAL_WORDS = lexicon("inflection", "plural words")
 _SILENT_H = tuple(lexicon("inflection", "silent h"))
 _CONSONANT_SOUND = tuple(lexicon("inflection", "vowel letter with a consonant sound"))
+_PLURAL_ENDING = re.compile(r"[a-z]{3}(?:[bdeghklmnprt])s$")
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "'re": "'s", "'ve": "'s"}
 _PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do", "am": "are"}
 _FIRST_PERSON = {"are": "am", "is": "am", "were": "was", "was": "was"}
@@ -49,9 +50,12 @@ def is_plural(words: Words, phrase: list[int]) -> bool:
     if head is None:
         return False
     word = words.folded[head]
-    return word in _PLURAL_WORDS or (
-        words.tags[head] in PLURAL_NOUNS and word not in _SINGULAR_IN_S
+    # Taggers call some plain plurals singular, above all in scientific text.
+    looks_plural = words.forms[head].islower() and bool(_PLURAL_ENDING.search(word))
+    is_tagged_plural = words.tags[head] in PLURAL_NOUNS or (
+        words.tags[head] == "NN" and looks_plural
     )
+    return word in _PLURAL_WORDS or (is_tagged_plural and word not in _SINGULAR_IN_S)
 
 
 def agree(verb: str, tag: str, person: str) -> str:

@@ -17,7 +17,7 @@ from conjsplit.splitting.words import (
 
 _EXEMPLIFIERS = lexicon("collective", "exemplifiers")
 _PLURAL_PRONOUNS = {"their", "theirs", "themselves", "ourselves", "they"}
-_LINKING_WORDS = BE | {"become", "became", "remain", "remained", "as"}
+_LINKING_WORDS = BE | lexicon("collective", "linking verbs") | {"as"}
 
 
 def needs_several(context: Context) -> bool:
@@ -53,6 +53,11 @@ def _may_be_one_each(context: Context) -> bool:
 def _is_itemised(context: Context) -> bool:
     """The list spells out a whole: "two metals, tin and lead", or "The winners were A and B"."""
     words, governor = context.words, context.governor
+    follows_title = words.tag(context.previous) in PLURAL_NOUNS
+    if follows_title and context.site.label is None and not context.shared_head:
+        return True  # "the metals tin and lead"
+    while governor and words.tags[governor] in ADVERBS and words.folded[governor] != "namely":
+        governor -= 1
     before = [at for at in context.segment if governor is not None and at < governor]
     if governor is None or words.has_word([*before[-2:], governor], _EXEMPLIFIERS):
         return False
@@ -64,8 +69,8 @@ def _is_itemised(context: Context) -> bool:
     if word == "," and (not context.is_subject or words.word(context.next) == ","):
         is_counted = words.has_tag(before[-6:], {"CD"}) and words.has_tag(before[-6:], PLURAL_NOUNS)
         return follows_plural or is_counted
-    is_titled = words.tag(context.previous) in PLURAL_NOUNS  # "the metals tin and lead"
-    return is_titled and context.site.label is None and not context.shared_head
+    are_figures = all(words.tags[option[0]] == "CD" for option in context.options)
+    return word == "of" and follows_plural and are_figures  # "scores of 9 and 10"
 
 
 def _identifies_subject(context: Context, verb: int) -> bool:

@@ -48,7 +48,7 @@ def _plural_label(context: Context) -> int | None:
         )
     else:
         label = context.previous
-        is_one_each = all(len(o) == 1 and not words.forms[o[0]].islower() for o in options)
+        is_one_each = not any(words.forms[at].islower() for option in options for at in option)
     is_regular = words.tag(label) in PLURAL_NOUNS and singular_label(words.word(label))
     return label if is_one_each and is_regular else None
 
