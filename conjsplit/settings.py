@@ -14,7 +14,7 @@ MAX_SENTENCE_KEYS = 120  # coordinators and the commas, semicolons and colons be
 
 @dataclass(frozen=True)
 class SplitSettings:
-    min_confidence: float = 0.6
+    min_confidence: float = 0.5
     max_splits: int = 64
     verbatim: bool = False
 

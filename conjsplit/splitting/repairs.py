@@ -72,7 +72,8 @@ def _closes_last_conjunct(context: Context) -> bool:
     """As the second comma of "tin, as well as lead, melts"."""
     words, site = context.words, context.site
     is_apposition = words.word(context.governor) == "," and not context.is_subject
-    if is_apposition or "clause" in context.kinds:
+    closes_holder = site.parent is not None and site.parent.end == site.end
+    if is_apposition or closes_holder or "clause" in context.kinds:
         return False
     following = site.end + 1
     if context.is_subject:

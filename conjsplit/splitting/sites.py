@@ -178,7 +178,8 @@ def _with_gaps(words: Words, spans: list[Span], joints: list[Span]) -> list[rang
             end = kept[-1] + 1 if any(map(words.is_word, kept)) else end
         if position:
             gap = range(joints[position - 1][1], start)
-            start = gap.start if any(map(words.is_word, gap)) else start
+            opens_aside = words.phrase(gap) == "," == words.word(start + 1)  # "and, later, B"
+            start = gap.start if opens_aside or any(map(words.is_word, gap)) else start
             start = _after_connectives(words, start, end)
         options.append(range(start, end))
     return options
@@ -221,8 +222,9 @@ def _correlative(words: Words, site: Site) -> set[int]:
             if words.word(at) == wanted:
                 # In "both of them and B" or "both parents and both sons", it is a determiner.
                 is_repeated = words.word(site.options[-1].start) == wanted
-                is_determiner = at == site.start and (words.word(at + 1) == "of" or is_repeated)
-                return set() if is_determiner else {at}
+                opens_clause = wanted == "both" and words.has_tag(first, FINITE_VERBS)
+                is_determiner = words.word(at + 1) == "of" or is_repeated or opens_clause
+                return set() if at == site.start and is_determiner else {at}
             if at < site.start and words.tag(at) not in _BETWEEN_CORRELATIVE_AND_CONJUNCT:
                 break
     return set()
