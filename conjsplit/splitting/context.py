@@ -184,7 +184,7 @@ class Context:
         opens_question = words.is_question and (
             verb == 0 or (words.tags[0] in RELATIVES | {"WRB"} and verb <= 3)
         )
-        is_auxiliary = words.folded[verb] in ("are", "were", "do", "have", "is", "was")
+        is_auxiliary = words.folded[verb] in ("are", "were", "do", "have")
         return verb if is_auxiliary and (opens_question or words.tag(verb - 1) == "EX") else None
 
     @cached_property

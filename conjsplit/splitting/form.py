@@ -28,9 +28,11 @@ def leaves_fragment(context: Context) -> bool:
     shortest = min(sum(map(words.is_word, option)) for option in context.options)
     if not context.site.is_sound or shared + shortest < 2 or _are_unlike(context):
         return True
+    if context.kinds[0] == "clause" and _leans_on_other(context, context.options[0], "clause"):
+        return True
     later = zip(context.options[1:], context.kinds[1:], strict=True)
     return any(
-        _leans_on_first(context, option, kind) or _misfits_shared_words(context, option, kind)
+        _leans_on_other(context, option, kind) or _misfits_shared_words(context, option, kind)
         for option, kind in later
     )
 
@@ -48,7 +50,7 @@ def _are_unlike(context: Context) -> bool:
     return "subordinate" in kinds and kinds != {"subordinate", "preposition"}
 
 
-def _leans_on_first(context: Context, option: list[int], kind: str) -> bool:
+def _leans_on_other(context: Context, option: list[int], kind: str) -> bool:
     words = context.words
     if words.word(option[0]) in _DEPENDENT_OPENERS and words.word(option[0] + 1) in AUXILIARIES:
         return True  # "and so did the dog"

@@ -63,9 +63,10 @@ def _is_itemised(context: Context) -> bool:
         return False
     word, follows_plural = words.folded[governor], words.has_tag(before[-1:], PLURAL_NOUNS)
     if word in ("are", "were", "is", "was"):
-        return context.verb_before is None and _identifies_subject(context, governor)
+        is_inverted = context.verb_before is not None or words.tag(governor - 1) == "EX"
+        return not is_inverted and _identifies_subject(context, governor)
     if word in (":", "--", "—", "–", "namely"):
-        return follows_plural or words.has_tag(before, {"CD"})
+        return words.has_tag(before[-1:], NOUNS) or words.has_tag(before, {"CD"})
     if word == "," and (not context.is_subject or words.word(context.next) == ","):
         is_counted = words.has_tag(before[-6:], {"CD"}) and words.has_tag(before[-6:], PLURAL_NOUNS)
         return follows_plural or is_counted
@@ -81,8 +82,7 @@ def _identifies_subject(context: Context, verb: int) -> bool:
     if words.has_tag(subject[:2], {"CD"}):
         return True
     has_singular = not all(is_plural(words, option + context.shared_head) for option in options)
-    is_measure = words.has_tag(options[0], {"CD"})
-    return has_singular and (words.has_word(subject[:1], DEFINITE) or not is_measure)
+    return has_singular or all(words.tags[option[0]] == "CD" for option in options)
 
 
 def _opens_plural_phrase(words: Words, indexes: list[int]) -> bool:

@@ -82,7 +82,7 @@ def _needs_space(words: Words, left: int, right: int) -> bool:
         return False
     leads = (
         words.forms[left] in _OPENERS
-        or words.folded[left] in ("-", "/")
+        or words.folded[left] in _DASHES | {"-", "/"}
         or words.tags[left] == "``"
     )
     leads |= words.folded[left] == '"' and not words.is_glued(left)

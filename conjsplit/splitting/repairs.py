@@ -1,5 +1,7 @@
 """What must change around a conjunct that stands alone: verbs, articles, capitals and commas."""
 
+import re
+
 from conjsplit.lexicons import lexicon
 from conjsplit.splitting.context import Context
 from conjsplit.splitting.inflection import agree, article_for, is_plural, singular_label
@@ -44,13 +46,17 @@ def _plural_label(context: Context) -> int | None:
         is_one_each = (
             len(context.shared_head) == 1
             and words.has_word(context.shared_modifiers + options[0][:1], DEFINITE)
-            and all(words.folded[option[-1]] in _UNIQUE_MODIFIERS for option in options)
+            and all(_is_unique(words.folded[option[-1]]) for option in options)
         )
     else:
         label = context.previous
         is_one_each = not any(words.forms[at].islower() for option in options for at in option)
     is_regular = words.tag(label) in PLURAL_NOUNS and singular_label(words.word(label))
     return label if is_one_each and is_regular else None
+
+
+def _is_unique(modifier: str) -> bool:
+    return modifier in _UNIQUE_MODIFIERS or bool(re.fullmatch(r"\d+(st|nd|rd|th)", modifier))
 
 
 def _floating_quantifier(context: Context) -> set[int]:

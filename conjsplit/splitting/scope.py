@@ -151,7 +151,8 @@ def is_restriction(context: Context) -> bool:
         is_relative = tag in RELATIVES or (tag == "PRP" and words.tag(at + 1) in FINITE_VERBS)
         is_participle = tag in ("VBG", "VBN") and words.word(at - 1) != "-"
         modifies = is_relative or is_participle or words.folded[at] == "with"
-        if modifies and _restricts(context, before[:position], is_relative):
+        is_in_which = tag in RELATIVES and words.tag(at - 1) in PREPOSITIONS
+        if modifies and _restricts(context, before[: position - is_in_which], is_relative):
             return True
     is_cause = words.has_word(before, _JOINT_CAUSES) or words.has_tag(before[:1], {"VBG", "TO"})
     if is_cause and context.lies_in_subject and not context.is_subject:
