@@ -21,9 +21,11 @@ REQUIRED = [
 ]
 EXTRAS = {
     "train": [
+        "gensim>=4.4,<5",
         "luigi>=3.8,<4",
         "onnx>=1.24",
         "scikit-learn>=1.9",
+        "stanza>=1.15,<2",
         "torch>=2.13,<3",
         "transformers>=5.27,<6",
     ],

@@ -21,31 +21,14 @@ from conjsplit.metrics import exact_f1
 from conjsplit.model_folder import bundled_models
 from conjsplit.tokens import Span
 from conjsplit.treebanks.catalog import read_split
-from conjsplit.treebanks.gold import GoldConjunct, GoldSentence
+from conjsplit.treebanks.gold import GoldConjunct, GoldSentence, keep_paper_coordinators
 
 Found = list[list[tuple[int, list[Span]]]]  # by sentence: a coordinator's offset, and its conjuncts
 
 TEST_SETS = ("craft", "mctb")
 SLOW_PEER = "en_core_web_trf"
 PEERS = ("en_core_web_sm", SLOW_PEER)
-_NO_SPACE_BEFORE = {
-    ",",
-    ".",
-    ":",
-    ";",
-    "?",
-    "!",
-    ")",
-    "]",
-    "%",
-    "n't",
-    "'s",
-    "'re",
-    "'ve",
-    "'ll",
-    "'m",
-    "'d",
-}
+_NO_SPACE_BEFORE = set(", . : ; ? ! ) ] % n't 's 're 've 'll 'm 'd".split())
 
 
 def as_text(sentence: GoldSentence) -> tuple[str, list[Span]]:
@@ -64,15 +47,12 @@ def as_text(sentence: GoldSentence) -> tuple[str, list[Span]]:
 def test_sentences(data: Path, name: str) -> list[GoldSentence]:
     """Only the five coordinators that the peers know count, and edge punctuation does not."""
     sentences = []
-    for sentence in read_split(name, data / name, "test"):
-        shared = {at for at, word in enumerate(sentence.folded) if word in PAPER.coordinators}
-        sentence.open_keys += [at for at in range(len(sentence.words)) if at not in shared]
-        sentence.coordinations = [c for c in sentence.coordinations if c.joints[-1][0] in shared]
+    for sentence in map(keep_paper_coordinators, read_split(name, data / name, "test")):
         for coordination in sentence.coordinations:
             for at, conjunct in enumerate(coordination.conjuncts):
                 spans = [_trimmed(sentence, s, e) for s in conjunct.starts for e in conjunct.ends]
                 coordination.conjuncts[at] = GoldConjunct(*map(list, zip(*spans, strict=True)))
-        sentences += [sentence] * bool(shared)
+        sentences += [sentence] * any(word in PAPER.coordinators for word in sentence.folded)
     random.Random(0).shuffle(sentences)
     return sentences
 

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from conjsplit.decoding.parsed import Parsed
 from conjsplit.treebanks.gold import GoldCoordination, GoldSentence
 
 MEASURES = ("whole", "outer", "inner", "exact")
+SCORES = ("precision", "recall", "f1")
 
 
 class Outcome(NamedTuple):
@@ -49,6 +50,11 @@ def precision_recall_f1(judged: Sequence[Outcome], measure: str) -> tuple[float,
     gold = sum(outcome.gold is not None for outcome in judged)
     predicted = sum(outcome.predicted is not None for outcome in judged)
     return right / max(predicted, 1), right / max(gold, 1), 2 * right / max(gold + predicted, 1)
+
+
+def scores(judged: Sequence[Outcome], measure: str) -> dict[str, Any]:
+    values = precision_recall_f1(judged, measure)
+    return {name: round(value, 1) for name, value in zip(SCORES, values, strict=True)}
 
 
 def reliability(judged: Sequence[Outcome]) -> list[dict[str, float]]:

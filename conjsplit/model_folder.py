@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ VOCABULARY = "vocabulary.txt"
 WEIGHTS = "weights.bin"
 GRAPHS = {"cpu": "cpu.onnx", "cuda": "gpu.onnx"}
 DATA_FILES = (VOCABULARY, WEIGHTS, *GRAPHS.values())
+TAGGER = "tagger.pt"  # Stanza's, beside a network that does not tag
+DECODERS = ("cky", "greedy")
 
 
 @dataclass(frozen=True)
@@ -24,10 +27,20 @@ class ModelFolder:
     path: Path
     name: str
     checksum: str  # changes if anything that affects results does
+    files: list[str]  # besides the description
+    inputs: list[str]  # the graphs'
+    outputs: list[str]
+    reads_whole_words: bool  # or word pieces
+    max_pairs: int  # keys times words squared, in one call
+    decoder: str
     grammar: Grammar
     tags: list[str]
     calibration: tuple[list[float], list[float]]  # raw confidences, and what each is worth
     description: dict[str, Any]
+
+    @property
+    def tags_itself(self) -> bool:
+        return "tags" in self.outputs
 
     def vocabulary(self) -> list[str]:
         return (self.path / VOCABULARY).read_bytes().decode("utf-8").split("\n")
@@ -37,8 +50,12 @@ def bundled_models() -> list[str]:
     return sorted(path.parent.name for path in BUNDLED.glob(f"*/{DESCRIPTION}"))
 
 
-def file_checksums(folder: Path) -> dict[str, str]:
-    return {name: hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in DATA_FILES}
+def files_of(description: dict[str, Any]) -> list[str]:
+    return [*DATA_FILES, *[TAGGER] * (TAGGER in description["checksums"])]
+
+
+def file_checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    return {name: hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in names}
 
 
 def open_model(model: str | Path) -> ModelFolder:
@@ -66,9 +83,9 @@ def _damaged(path: Path, cause: str) -> ConjsplitError:
 
 def _read(path: Path) -> ModelFolder:
     description = json.loads((path / DESCRIPTION).read_bytes())
-    if description["format_version"] > FORMAT_VERSION or description["decoder"] != "cky":
+    if description["format_version"] > FORMAT_VERSION or description["decoder"] not in DECODERS:
         raise ConjsplitError(f"The model in {path} needs a newer conjsplit. Upgrade conjsplit.")
-    for name, checksum in file_checksums(path).items():
+    for name, checksum in file_checksums(path, files_of(description)).items():
         if description["checksums"][name] != checksum:
             raise _damaged(path, f"{name} does not match its checksum")
     grammar, calibration = description["grammar"], description["calibration"]
@@ -77,6 +94,12 @@ def _read(path: Path) -> ModelFolder:
         path=path,
         name=description["name"],
         checksum=hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest(),
+        files=files_of(description),
+        inputs=description["inputs"],
+        outputs=description["outputs"],
+        reads_whole_words=description["reads_whole_words"],
+        max_pairs=description["max_pairs"],
+        decoder=description["decoder"],
         grammar=Grammar(
             tuple(grammar["coordinators"]),
             tuple(grammar["separators"]),

@@ -1,22 +1,27 @@
 """Words in; tags and coordinations out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from conjsplit.decoding.cky import decode
-from conjsplit.decoding.links import Scores, split_scores
+from conjsplit.decoding.batches import decode_batch
 from conjsplit.decoding.parsed import Parsed
 from conjsplit.features import Features, Featurizer, collate, length_batches
 from conjsplit.grammar import Key
 from conjsplit.model_folder import ModelFolder, open_model
 from conjsplit.runtime import Session, open_on_device
+from conjsplit.tagger import StanzaTagger, open_tagger
 
 # The int8 graph takes one scale from all of its input, so on the CPU each sentence goes alone.
 BATCH_PIECES = {"cpu": 0, "cuda": 32_000}
-MAX_PAIRS_IN_CALL = 2_000_000
+
+
+class Unparsed(NamedTuple):
+    words: list[str]
+    keys: list[Key]
+    tags: list[str] | None = None  # given tags stand
 
 
 class Parse(NamedTuple):
@@ -25,45 +30,69 @@ class Parse(NamedTuple):
 
 
 class Parser:
-    def __init__(self, model: ModelFolder, session: Session, batch_pieces: int) -> None:
+    def __init__(
+        self,
+        model: ModelFolder,
+        session: Session,
+        batch_pieces: int,
+        tagger: StanzaTagger | None = None,
+    ) -> None:
         self.model, self.session, self.batch_pieces = model, session, batch_pieces
-        self._featurizer = Featurizer(model.vocabulary())
+        self._tagger = tagger
+        self._featurizer = Featurizer(model.vocabulary(), model.reads_whole_words)
         self._raw, self._worth = map(np.array, model.calibration)
 
-    def parse(self, sentences: Sequence[tuple[list[str], list[Key]]]) -> list[Parse]:
-        features = [self._featurizer.features(words, keys) for words, keys in sentences]
-        parses = {}
-        for indexes in length_batches(features, self.batch_pieces):
-            scored = self._score([features[index] for index in indexes])
-            for index, (scores, tag_ids) in zip(indexes, scored, strict=True):
-                tags = [self.model.tags[tag] for tag in tag_ids[: scores.length].tolist()]
-                found = decode(scores, self.model.grammar)
-                parses[index] = Parse(tags, [self._calibrated(parsed) for parsed in found])
-        return [parses[index] for index in range(len(features))]
+    def parse(self, sentences: Sequence[Unparsed]) -> list[Parse]:
+        sentences = self._tagged(sentences)
+        parses = [Parse(sentence.tags or [], []) for sentence in sentences]
+        needed = [at for at, sentence in enumerate(sentences) if sentence.keys or not sentence.tags]
+        features = [self._featurizer.features(*sentences[at]) for at in needed]
+        for indexes in length_batches(features, self.batch_pieces, self.model.max_pairs):
+            batch = [features[index] for index in indexes]
+            outputs = self._score(batch)
+            decoded = decode_batch(self.model.decoder, self.model.grammar, batch, outputs)
+            for row, (index, item, found) in enumerate(zip(indexes, batch, decoded, strict=True)):
+                tags = item.tags or [
+                    self.model.tags[tag] for tag in outputs["tags"][row, : len(item.words)].tolist()
+                ]
+                parses[needed[index]] = Parse(tags, [self._calibrated(parsed) for parsed in found])
+        return parses
 
-    def _score(self, batch: list[Features]) -> Iterator[tuple[Scores, np.ndarray]]:
-        inputs = collate(batch)
+    def _tagged(self, sentences: Sequence[Unparsed]) -> Sequence[Unparsed]:
+        if not self._tagger:
+            return sentences
+        tags = iter(self._tagger.tag([s.words for s in sentences if not s.tags]))
+        return [s if s.tags else s._replace(tags=next(tags)) for s in sentences]
+
+    def _score(self, batch: list[Features]) -> dict[str, np.ndarray]:
+        inputs, names = collate(batch, self.model.inputs), self.model.outputs
         keys, width = inputs["keys"], inputs["words"].shape[2]
-        step = len(keys) if len(batch) > 1 else max(1, MAX_PAIRS_IN_CALL // width**2)
+        step = max(1, self.model.max_pairs // width**2)
         if step >= len(keys):
-            on, inner, outer, tags = self.session.run(None, inputs)
-        else:  # a huge sentence: a few keys at a time keeps the graph's working memory small
-            on = np.empty(len(keys), np.float32)
-            inner, outer = np.empty((2, len(keys), width, width), np.float32)
-            for start in range(0, len(keys), step):
-                part = slice(start, start + step)
-                on[part], inner[part], outer[part], tags = self.session.run(
-                    None, {**inputs, "keys": keys[part]}
-                )
-        return zip(split_scores(batch, on, inner, outer), tags, strict=True)
+            return dict(zip(names, self.session.run(names, inputs), strict=True))
+        # A huge sentence: a few keys at a time keeps the graph's working memory small.
+        outputs: dict[str, np.ndarray] = {}
+        for start in range(0, len(keys), step):
+            parts = self.session.run(names, {**inputs, "keys": keys[start : start + step]})
+            for name, part in zip(names, parts, strict=True):
+                if name == "tags":
+                    outputs[name] = part
+                    continue
+                if not start:
+                    outputs[name] = np.empty((len(keys), *part.shape[1:]), part.dtype)
+                outputs[name][start : start + step] = part
+        return outputs
 
     def _calibrated(self, parsed: Parsed) -> Parsed:
         confidence = float(np.interp(parsed.confidence, self._raw, self._worth))
         return Parsed(parsed.conjuncts, parsed.joints, round(confidence, 4))
 
 
-def load_parser(model: str | Path, device: str, threads: int = 1) -> tuple[Parser, str]:
+def load_parser(
+    model: str | Path, device: str, threads: int = 1, tagger: str | Path = "model"
+) -> tuple[Parser, str]:
     """A parser, and the device that it runs on."""
     folder = open_model(model)
     session, device = open_on_device(folder.path, device, threads)
-    return Parser(folder, session, BATCH_PIECES[device]), device
+    stanza = open_tagger(folder, tagger, device)
+    return Parser(folder, session, BATCH_PIECES[device], stanza), device

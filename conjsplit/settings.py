@@ -6,6 +6,7 @@ from conjsplit.errors import ConjsplitError
 
 DEVICES = ("auto", "cpu", "cuda")
 TAG_MODES = ("parsed", "all")
+TAGGERS = ("model", "stanza")  # any other is a folder
 
 MAX_SENTENCE_CHARACTERS = 20_000
 MAX_SENTENCE_TOKENS = 500

@@ -46,6 +46,8 @@ class Splitter:
         max_splits: The most rows for one sentence.
         verbatim: Use source words only: no repair of agreement, articles or capitals.
         tags: "parsed" tags only the sentences that may hold a coordination; "all" tags every one.
+        tagger: "model" for the model's own tags; "stanza" for the Stanza tagger that the model
+            carries, or else Stanza's stock English one; or a folder with a Stanza tagger.
         threads: Threads for the network. More processes are quicker than more threads.
     """
 
@@ -58,6 +60,7 @@ class Splitter:
         max_splits: int = SplitSettings.max_splits,
         verbatim: bool = False,
         tags: str = "parsed",
+        tagger: str | Path = "model",
         threads: int = 1,
     ) -> None:
         from conjsplit.parser import load_parser  # NumPy and ONNX Runtime are slow to import
@@ -66,7 +69,7 @@ class Splitter:
         require_choice("The tag mode", tags, TAG_MODES)
         self._settings = SplitSettings(min_confidence, max_splits, verbatim)
         self._tag_all = tags == "all"
-        self._parser, self.device = load_parser(model, device, threads)
+        self._parser, self.device = load_parser(model, device, threads, tagger)
 
     def split(self, texts: str | Iterable[str], *, lines: bool = False) -> Iterator[Sentence]:
         """The sentences of one text or of many, lazily and in order.
@@ -91,6 +94,8 @@ class Splitter:
             yield from self._split_chunk(chunk)
 
     def _split_chunk(self, sources: list[Source]) -> list[Sentence]:
+        from conjsplit.parser import Unparsed
+
         sentences = []
         to_parse = {}
         for index, source in enumerate(sources):
@@ -105,13 +110,12 @@ class Splitter:
             status: Status = "too_long" if too_long else "no_coordination"
             sentences.append(unsplit(source.text, status, spans, tags))
             if not too_long and (keys or (self._tag_all and words and not tags)):
-                to_parse[index] = (words, keys)
+                to_parse[index] = Unparsed(words, keys, tags)
 
         for index, parse in zip(to_parse, self._parser.parse(list(to_parse.values())), strict=True):
             plain = sentences[index]
-            tags = plain._tags or parse.tags
             sentences[index] = rewrite(
-                Words(plain.text, plain._spans, tags), parse.coordinations, self._settings
+                Words(plain.text, plain._spans, parse.tags), parse.coordinations, self._settings
             )
         for source, sentence in zip(sources, sentences, strict=True):
             sentence.document, sentence.start = source.document, source.start

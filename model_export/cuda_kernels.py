@@ -14,8 +14,9 @@ _GROUPS = {
     "Sqrt Tanh": _FLOATS,
     "Abs Add Div Greater GreaterOrEqual Less LessOrEqual Max Min Mod Mul Neg Pow ReduceMax "
     "ReduceSum Sub Where": _NUMBERS,
-    "Cast Concat Expand Flatten Gather GatherElements Identity Reshape Shape Slice Split Squeeze "
-    "Transpose Unsqueeze": _NUMBERS | {"BOOL", "INT8"},
+    "Cast Concat Expand Flatten Gather GatherElements Identity Reshape ScatterElements Shape Slice "
+    "Split Squeeze Transpose Unsqueeze": _NUMBERS | {"BOOL", "INT8"},
+    "NonZero": {"BOOL"},
     "And Not Or": {"BOOL"},
     "Clip": _FLOATS | {"INT64"},
     "ConstantOfShape": {"INT64"},

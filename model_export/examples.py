@@ -10,10 +10,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from conjsplit.features import Features, Featurizer, collate
-from conjsplit.grammar import Grammar
+from conjsplit.features import Features
 from conjsplit.tags import PENN_TAGS
+from conjsplit.tokens import Span
 from conjsplit.treebanks.gold import GoldConjunct, GoldSentence
+from model_export.trained import TorchModel
 
 UNKNOWN = -100  # the target that torch's losses ignore
 _TAG_IDS = {tag: index for index, tag in enumerate(PENN_TAGS)}
@@ -29,9 +30,7 @@ class Example:
 
 
 class Batch(NamedTuple):
-    pieces: Tensor
-    words: Tensor
-    keys: Tensor
+    inputs: dict[str, Tensor]
     on: Tensor  # [keys]
     linked: Tensor  # [links]: the keys that are on
     inner: Tensor  # [links, words, words]: the allowed pairs
@@ -40,21 +39,21 @@ class Batch(NamedTuple):
     dialects: Tensor  # [batch]
 
 
-def make_example(
-    sentence: GoldSentence, featurizer: Featurizer, grammar: Grammar, dialect: int = 0
-) -> Example:
-    keys = grammar.keys(sentence.folded)
-    joined = {
-        joint: pair
-        for coordination in sentence.coordinations
-        for joint, pair in zip(coordination.joints, pairwise(coordination.conjuncts), strict=True)
-    }
+def make_example(sentence: GoldSentence, model: TorchModel, dialect: int = 0) -> Example:
+    features = model.features(sentence.words, sentence.tags)
+    keys = features.keys
+    joined: dict[Span, tuple[GoldConjunct, GoldConjunct]] = {}
+    for coordination in sentence.coordinations:
+        conjuncts, joints = coordination.conjuncts, coordination.joints
+        if "inner" in model.network.outputs:
+            joined.update(zip(joints, pairwise(conjuncts), strict=True))
+        else:  # the coordinator's outer pair is then the whole span
+            joined[joints[-1]] = conjuncts[0], conjuncts[-1]
     links = {at: joined[key[:2]] for at, key in enumerate(keys) if key[:2] in joined}
     on = [
         1 if at in links else UNKNOWN if key.start in sentence.open_keys else 0
         for at, key in enumerate(keys)
     ]
-    features = featurizer.features(sentence.words, keys)
     return Example(features, on, links, _word_targets(sentence), dialect)
 
 
@@ -74,8 +73,8 @@ def _word_targets(sentence: GoldSentence) -> np.ndarray:
     return targets
 
 
-def make_batch(examples: Sequence[Example], device: torch.device) -> Batch:
-    inputs = collate([example.features for example in examples])
+def make_batch(examples: Sequence[Example], model: TorchModel) -> Batch:
+    inputs = model.inputs([example.features for example in examples])
     width = inputs["words"].shape[2]
     word_targets = np.full((len(examples), 4, width), UNKNOWN, np.int64)
     on: list[int] = []
@@ -89,7 +88,6 @@ def make_batch(examples: Sequence[Example], device: torch.device) -> Batch:
         inner[at][np.ix_([end - 1 for end in left.ends], right.starts)] = True
         outer[at][np.ix_(left.starts, [end - 1 for end in right.ends])] = True
     arrays = (
-        *inputs.values(),
         np.array(on or [UNKNOWN]),
         np.array(list(links), np.int64),
         inner,
@@ -97,7 +95,7 @@ def make_batch(examples: Sequence[Example], device: torch.device) -> Batch:
         word_targets,
         np.array([example.dialect for example in examples]),
     )
-    return Batch(*(torch.from_numpy(array).to(device) for array in arrays))
+    return Batch(inputs, *(torch.from_numpy(array).to(model.device) for array in arrays))
 
 
 def by_length(examples: list[Example], max_pieces: int, rng: random.Random) -> list[list[Example]]:

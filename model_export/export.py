@@ -21,7 +21,7 @@ from conjsplit.model_folder import (
     file_checksums,
     open_model,
 )
-from conjsplit.parser import Parser
+from conjsplit.parser import Parse, Parser
 from conjsplit.runtime import open_session
 from conjsplit.tags import PENN_TAGS
 from conjsplit.treebanks.gold import GoldSentence
@@ -40,7 +40,10 @@ _CHECK_BATCH_PIECES = 1000
 def export(
     model: TorchModel, name: str, dev: Corpora, training: dict[str, Any], folder: Path
 ) -> None:
-    """Fill an empty folder. Raises if a graph disagrees with torch."""
+    """Fill a folder that is empty, or holds a tagger. Raises if a graph disagrees with torch.
+
+    A network that does not tag takes the dev sentences' tags as they are.
+    """
     dev = {key: sample_with_keys(model, corpus, CHECK_SENTENCES) for key, corpus in dev.items()}
     sentences = [sentence for corpus in dev.values() for sentence in corpus]
     traced = trace(model)
@@ -50,18 +53,21 @@ def export(
         "format_version": FORMAT_VERSION,
         "name": name,
         "architecture": model.architecture,
-        "decoder": "cky",
-        "inputs": ["pieces", "words", "keys"],
+        "decoder": model.network.decoder,
+        "inputs": [value.name for value in traced.graph.input],  # tracing drops the unused
+        "outputs": model.network.outputs,
+        "reads_whole_words": model.reads_whole_words,
+        "max_pairs": model.network.max_pairs,
         "grammar": asdict(model.grammar),
         "tags": PENN_TAGS,
         "calibration": calibration.IDENTITY,
-        "checksums": file_checksums(folder),
+        "checksums": file_checksums(folder, sorted(path.name for path in folder.iterdir())),
         "training": training,
     }
     (folder / DESCRIPTION).write_text(json.dumps(description))
     stored = open_model(folder)
 
-    in_torch = model.parse([sentence.words for sentence in sentences])
+    in_torch = model.parse(sentences)
     step = max(1, len(sentences) // PARITY_SENTENCES)
     _check_float_graph(stored, traced, sentences[::step], in_torch[::step])
     if missing := missing_cuda_kernels(onnx.load(folder / GRAPHS["cuda"])):
@@ -70,7 +76,7 @@ def export(
             "Write that part of the network with other operators."
         )
     parses = {
-        device: parse_gold(Parser(stored, open_session(folder / graph), pieces), sentences)
+        device: _parse(stored, folder / graph, pieces, sentences)
         for (device, graph), pieces in zip(GRAPHS.items(), (0, _CHECK_BATCH_PIECES), strict=True)
     }
     f1 = {device: exact_f1(sentences, coordinations_of(found)) for device, found in parses.items()}
@@ -93,6 +99,13 @@ def export(
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n")
 
 
+def _parse(
+    stored: ModelFolder, graph: Path, batch_pieces: int, sentences: list[GoldSentence]
+) -> list[Parse | None]:
+    parser = Parser(stored, open_session(graph), batch_pieces)
+    return parse_gold(parser, sentences, gold_tags=not stored.tags_itself)
+
+
 def _check_float_graph(
     stored: ModelFolder,
     traced: onnx.ModelProto,
@@ -101,9 +114,8 @@ def _check_float_graph(
 ) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         onnx.save(traced, Path(scratch, "float.onnx"))
-        session = open_session(Path(scratch, "float.onnx"))
-    in_onnx = coordinations_of(parse_gold(Parser(stored, session, _CHECK_BATCH_PIECES), sentences))
-    for sentence, wanted, found in zip(sentences, in_torch, in_onnx, strict=True):
+        parses = _parse(stored, Path(scratch, "float.onnx"), _CHECK_BATCH_PIECES, sentences)
+    for sentence, wanted, found in zip(sentences, in_torch, coordinations_of(parses), strict=True):
         if [c[:2] for c in wanted] != [c[:2] for c in found]:
             raise ConjsplitError(
                 f"Export failed: the float graph and torch parse {' '.join(sentence.words)!r} "

@@ -16,7 +16,6 @@ from onnx.external_data_helper import set_external_data
 from onnxruntime.transformers.float16 import convert_float_to_float16
 from onnxruntime.transformers.onnx_model import OnnxModel
 
-from conjsplit.features import collate
 from conjsplit.model_folder import GRAPHS, WEIGHTS
 from model_export.trained import TorchModel
 
@@ -30,6 +29,8 @@ _AXES = {
     "pieces": {0: "batch", 1: "pieces"},
     "words": {0: "batch", 2: "words"},
     "keys": {0: "keys"},
+    "pos": {0: "batch", 1: "words"},
+    "characters": {0: "batch", 1: "words"},
     "on": {0: "keys"},
     "inner": {0: "keys", 1: "words", 2: "words"},
     "outer": {0: "keys", 1: "words", 2: "words"},
@@ -39,17 +40,18 @@ _AXES = {
 
 def trace(model: TorchModel) -> onnx.ModelProto:
     """The float graph."""
-    sentences = ("Bees make honey and wax .", "Wasps , ants and hornets do not make any .")
-    inputs = collate([model.features(sentence.split()) for sentence in sentences])
+    texts = ("Bees make honey and wax .", "Wasps , ants and hornets do not make any .")
+    inputs = model.inputs([model.features(t.split(), ["NN"] * len(t.split())) for t in texts])
+    outputs = list(model.network.outputs)
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # the parity check is what counts
         torch.onnx.export(
             model.network.eval(),
-            tuple(map(torch.from_numpy, inputs.values())),
+            tuple(inputs.values()),
             buffer,  # type: ignore[arg-type]
             input_names=list(inputs),
-            output_names=list(_AXES)[len(inputs) :],
-            dynamic_axes=_AXES,
+            output_names=outputs,
+            dynamic_axes={name: _AXES[name] for name in (*inputs, *outputs)},
             opset_version=OPSET,
             dynamo=False,  # the newer exporter unrolls an LSTM to one length
         )

@@ -5,7 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from model_export.examples import UNKNOWN, Batch
-from model_export.networks.pairs import IMPOSSIBLE, Outputs, PairNetwork
+from model_export.networks.base import IMPOSSIBLE, Network
+from model_export.networks.pairs import PairNetwork
 
 TAG_WEIGHT = 0.15
 STRUCTURE_WEIGHT = 0.08
@@ -35,35 +36,61 @@ class StructureHeads(nn.Module):
 
 
 class Objective(nn.Module):
-    def __init__(self, network: PairNetwork) -> None:
+    """The coordination loss alone."""
+
+    def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.summed(batch) * PIECES_PER_LINK / batch.inputs["pieces"].numel()
+
+    def summed(self, batch: Batch) -> Tensor:
+        outputs = dict(zip(self.network.outputs, self.network(**batch.inputs), strict=True))
+        return coordination_loss(batch, **outputs)
+
+
+class MultitaskObjective(Objective):
+    """With POS tags and sentence structure as further tasks."""
+
+    network: PairNetwork
+
+    def __init__(self, network: PairNetwork) -> None:
+        super().__init__(network)
         self.structure = StructureHeads(network.encoder.width)
         # Lets a treebank with its own conventions teach without imposing them. Row 0 stays zero.
         self.dialects = nn.Embedding(2, network.encoder.width, padding_idx=0)
         nn.init.zeros_(self.dialects.weight)
 
-    def forward(self, batch: Batch) -> Tensor:
-        states, lengths = self.network.encode(batch.pieces, batch.words)
+    def summed(self, batch: Batch) -> Tensor:
+        pieces, words, keys = batch.inputs.values()
+        lengths = self.network.lengths(words)
+        states = self.network.encoder(pieces, words, lengths)
         states = states + self.dialects(batch.dialects)[:, None]
-        outputs = self.network.score(states, lengths, batch.keys)
+        on, inner, outer = self.network.scorer(states, lengths, keys)
         pointers = self.structure(states, lengths)  # [batch, 3, words, words]
-        loss = (
-            coordination_loss(outputs, batch)
-            + TAG_WEIGHT * _cross_entropy(outputs.tags, batch.word_targets[:, 0])
+        return (
+            coordination_loss(batch, on, outer, inner)
+            + TAG_WEIGHT * _cross_entropy(self.network.tagger(states), batch.word_targets[:, 0])
             + STRUCTURE_WEIGHT * _cross_entropy(pointers, batch.word_targets[:, 1:])
         )
-        return loss * PIECES_PER_LINK / batch.pieces.numel()
 
 
-def coordination_loss(outputs: Outputs, batch: Batch) -> Tensor:
+def objective_for(network: Network) -> Objective:
+    return MultitaskObjective(network) if isinstance(network, PairNetwork) else Objective(network)
+
+
+def coordination_loss(
+    batch: Batch, on: Tensor, outer: Tensor, inner: Tensor | None = None
+) -> Tensor:
     """The paper's three local losses. A pair loss takes the summed probability of allowed pairs."""
     known = batch.on != UNKNOWN
     loss = functional.binary_cross_entropy_with_logits(
-        outputs.on[known], batch.on[known].float(), reduction="sum"
+        on[known], batch.on[known].float(), reduction="sum"
     )
-    for scores, allowed in ((outputs.inner, batch.inner), (outputs.outer, batch.outer)):
-        loss = loss - scores[batch.linked].masked_fill(~allowed, IMPOSSIBLE).logsumexp((1, 2)).sum()
+    for scores, allowed in ((inner, batch.inner), (outer, batch.outer)):
+        if scores is not None:
+            loss -= scores[batch.linked].masked_fill(~allowed, IMPOSSIBLE).logsumexp((1, 2)).sum()
     return loss
 
 

@@ -1,24 +1,27 @@
 """What each recipe trains, on what, and for how long. Importable without torch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from conjsplit.grammar import EXTENDED, Grammar
+from conjsplit.errors import ConjsplitError
+from conjsplit.grammar import EXTENDED, PAPER, Grammar
 from conjsplit.settings import require_choice
 
-PRESETS = ("full", "tiny")
+PRESETS = ("full", "small", "tiny")
 TINY = "tiny"  # the preset, and the treebank that it trains on
 DISTILLED = "distilled"  # in a mixture: raw text, labelled by the teacher
+RANDOM = "random"  # for word vectors
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+ABLATIONS = ("no-pos", "no-characters", "no-vectors", "concatenation", "contextual")
 
 
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    encoder: str
-    encoder_options: dict[str, Any]
+    network: dict[str, Any]  # its name in `trained.NETWORKS`, and its arguments
+    encoder_options: dict[str, Any]  # sizes that depend on the vocabulary are filled in later
     pretrained: str | None  # a Hugging Face name or folder; None starts from random weights
-    hidden: int
     epochs: int
     pretrained_rate: float
     head_rate: float
@@ -26,21 +29,58 @@ class Recipe:
     mixture: dict[str, tuple[float, float]]
     batch_pieces: int
     piece_dropout: float = 0.04
+    max_gradient: float = 2.0
     seed: int = 1
     grammar: Grammar = EXTENDED
+    word_vectors: str = ""  # a file, RANDOM, or "" for word2vec on the training text
 
     @property
     def treebanks(self) -> list[str]:
         return [name for name in self.mixture if name != DISTILLED]
 
+    @property
+    def needs_tagger(self) -> bool:
+        return self.network["network"] != "pairs"
 
+    def on_treebanks(self, names: Sequence[str]) -> "Recipe":
+        plain = (1.0, 0.0 if self.needs_tagger else 0.5)
+        kept = [*names, *[DISTILLED] * (DISTILLED in self.mixture)]
+        return replace(self, mixture={name: self.mixture.get(name, plain) for name in kept})
+
+    def with_share(self, share: float) -> "Recipe":
+        """Shorter epochs, which go on through the data where the last one stopped."""
+        mixture = {name: (a * share, b * share) for name, (a, b) in self.mixture.items()}
+        return replace(self, mixture=mixture)
+
+
+_TERANISHI19 = Recipe(
+    name="teranishi19",
+    network={"network": "teranishi19", "hidden": 1024},
+    encoder_options={
+        "vocabulary": None,
+        "word": 100,
+        "pos": 50,
+        "characters": 50,
+        "hidden": 512,
+        "layers": 2,
+        "dropout": 0.5,
+    },
+    pretrained=None,
+    epochs=10,
+    pretrained_rate=1e-3,
+    head_rate=1e-3,
+    mixture=dict.fromkeys(("craft", "genia", "ewt", "gum"), (1.0, 0.0)),
+    batch_pieces=500,
+    piece_dropout=0.0,
+    max_gradient=5.0,
+    grammar=PAPER,
+)
 RECIPES = {
     "accurate": Recipe(
         name="accurate",
-        encoder="transformer",
-        encoder_options={"recurrent": 128, "dropout": 0.1},
+        network={"network": "pairs", "encoder": "transformer", "hidden": 128},
+        encoder_options={"bert": {}, "recurrent": 128, "dropout": 0.1},
         pretrained=MINILM,
-        hidden=128,
         epochs=5,
         pretrained_rate=2e-4,
         head_rate=2e-3,
@@ -49,10 +89,15 @@ RECIPES = {
     ),
     "fast": Recipe(
         name="fast",
-        encoder="recurrent",
-        encoder_options={"embedding": 128, "hidden": 128, "layers": 2, "dropout": 0.1},
+        network={"network": "pairs", "encoder": "recurrent", "hidden": 64},
+        encoder_options={
+            "vocabulary": None,
+            "embedding": 128,
+            "hidden": 128,
+            "layers": 2,
+            "dropout": 0.1,
+        },
         pretrained=MINILM,
-        hidden=64,
         epochs=6,
         pretrained_rate=2e-3,
         head_rate=3e-3,
@@ -65,34 +110,78 @@ RECIPES = {
         },
         batch_pieces=1200,
     ),
+    "teranishi19": _TERANISHI19,
+    "teranishi17": replace(
+        _TERANISHI19,
+        name="teranishi17",
+        network={"network": "teranishi17", "hidden": 512},
+        grammar=replace(PAPER, separators=()),  # its commas are not scored
+    ),
 }
-_TINY_BERT = {
-    "hidden_size": 64,
-    "num_hidden_layers": 1,
-    "num_attention_heads": 2,
-    "intermediate_size": 512,  # wide enough to be quantised
-}
-_TINY_ENCODERS: dict[str, dict[str, Any]] = {
-    "transformer": {"bert": _TINY_BERT, "recurrent": 32, "dropout": 0.0},
-    "recurrent": {"embedding": 32, "hidden": 32, "layers": 1, "dropout": 0.0},
+_TINY_SIZES = {
+    "bert": {
+        "hidden_size": 64,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "intermediate_size": 512,  # wide enough to be quantised
+    },
+    "recurrent": 32,
+    "embedding": 32,
+    "word": 16,
+    "hidden": 32,
+    "layers": 1,
+    "dropout": 0.0,
 }
 
 
-def get_recipe(name: str, preset: str = "full") -> Recipe:
+def get_recipe(name: str, preset: str = "full", ablation: str = "") -> Recipe:
     require_choice("The recipe", name, tuple(RECIPES))
     require_choice("The preset", preset, PRESETS)
-    recipe = RECIPES[name]
-    if preset != TINY:
-        return recipe
+    recipe = _ablated(RECIPES[name], ablation) if ablation else RECIPES[name]
+    return {"small": _small, TINY: _tiny}[preset](recipe) if preset != "full" else recipe
+
+
+def _ablated(recipe: Recipe, ablation: str) -> Recipe:
+    require_choice("The ablation", ablation, ABLATIONS)
+    if recipe.name != "teranishi19" and (not recipe.needs_tagger or ablation == "concatenation"):
+        raise ConjsplitError(f"{recipe.name} has no ablation {ablation}. Use --recipe teranishi19.")
+    options = recipe.encoder_options
+    changes: dict[str, dict[str, Any]] = {
+        "no-pos": {"encoder_options": {**options, "pos": 0}},
+        "no-characters": {"encoder_options": {**options, "characters": 0}},
+        "no-vectors": {"word_vectors": RANDOM},
+        "concatenation": {"network": {**recipe.network, "subtract": False}},
+        "contextual": {"encoder_options": {**options, "bert": {}}, "pretrained": MINILM},
+    }
+    return replace(recipe, **changes[ablation])
+
+
+def _small(recipe: Recipe) -> Recipe:
+    """For ablations: a quarter of the width, with the settings that such a network needs."""
+    if not recipe.needs_tagger:
+        raise ConjsplitError(f"{recipe.name} has no preset small. Choose full or tiny.")
+    options = recipe.encoder_options
     return replace(
         recipe,
-        encoder_options=_TINY_ENCODERS[recipe.encoder],
+        network={**recipe.network, "hidden": recipe.network["hidden"] // 4},
+        encoder_options={**options, "hidden": options["hidden"] // 4, "dropout": 0.2},
+        epochs=2,
+        pretrained_rate=3e-3,
+        head_rate=3e-3,
+    )
+
+
+def _tiny(recipe: Recipe) -> Recipe:
+    options = recipe.encoder_options
+    return replace(
+        recipe,
+        network={**recipe.network, "hidden": 32},
+        encoder_options={name: _TINY_SIZES.get(name, size) for name, size in options.items()},
         pretrained=None,
-        hidden=32,
         epochs=4,
         pretrained_rate=2e-3,
         head_rate=6e-3,
-        mixture={TINY: (1.0, 1.0)}
+        mixture={TINY: (1.0, 0.0 if recipe.needs_tagger else 1.0)}
         | ({DISTILLED: (0.2, 0.0)} if DISTILLED in recipe.mixture else {}),
         batch_pieces=250,
         piece_dropout=0.01,

@@ -16,9 +16,10 @@ from conjsplit.features import MAX_PIECES
 from conjsplit.metrics import exact_f1
 from conjsplit.treebanks.gold import GoldSentence
 from model_export.examples import Example, by_length, make_batch, make_example
-from model_export.objective import Objective
+from model_export.initial import initial_model
+from model_export.objective import objective_for
 from model_export.recipes import Recipe
-from model_export.trained import TorchModel, initial_model
+from model_export.trained import TorchModel
 
 log = logging.getLogger(__name__)
 Corpora = dict[str, list[GoldSentence]]
@@ -41,8 +42,7 @@ def train(recipe: Recipe, training: Corpora, dev: Corpora, folder: Path) -> None
     """Write `best.pt` and `history.json` in the folder, going on from its checkpoint if any."""
     folder.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(recipe.seed)
-    words = (word for corpus in training.values() for s in corpus for word in s.words)
-    model = initial_model(recipe, words)
+    model = initial_model(recipe, [s.folded for corpus in training.values() for s in corpus])
     epochs = _schedule(recipe, model, training)
     trainer = _Trainer(recipe, model, sum(map(len, epochs)), folder / "checkpoint.pt")
     progress = trainer.progress
@@ -54,7 +54,7 @@ def train(recipe: Recipe, training: Corpora, dev: Corpora, folder: Path) -> None
                 trainer.step(examples)
                 bar.update()
             scores = {
-                name: round(exact_f1(corpus, model.parse([s.words for s in corpus])), 2)
+                name: round(exact_f1(corpus, model.parse(corpus)), 2)
                 for name, corpus in dev.items()
             }
             if all(mean(scores.values()) >= mean(e["dev"].values()) for e in progress.history):
@@ -90,7 +90,7 @@ def _schedule(recipe: Recipe, model: TorchModel, training: Corpora) -> list[list
     drawn: list[list[Example]] = [[] for _ in range(recipe.epochs)]
     for name, weights in recipe.mixture.items():
         examples = [
-            make_example(sentence, model.featurizer, model.grammar, int(name in OWN_DIALECT))
+            make_example(sentence, model, int(name in OWN_DIALECT))
             for sentence in training[name]
             if len(sentence.words) < MAX_PIECES - 1
         ]
@@ -106,9 +106,9 @@ def _schedule(recipe: Recipe, model: TorchModel, training: Corpora) -> list[list
 class _Trainer:
     def __init__(self, recipe: Recipe, model: TorchModel, steps: int, checkpoint: Path) -> None:
         self.recipe, self.steps, self.checkpoint = recipe, steps, checkpoint
-        self.unknown_piece = model.featurizer.unknown
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self.objective = Objective(model.network).to(self.device)
+        self.model = model
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.objective = objective_for(model.network).to(device)
         self.parameters = [p for p in self.objective.parameters() if p.requires_grad]
         pretrained = set(model.network.encoder.pretrained_part().parameters())
         groups = [
@@ -136,13 +136,14 @@ class _Trainer:
         # Seeding each step makes a resumed run equal an unbroken one.
         torch.manual_seed(self.recipe.seed * 1_000_003 + self.progress.step)
 
-        batch = make_batch(examples, self.device)
-        hidden = torch.rand(batch.pieces.shape, device=self.device) < self.recipe.piece_dropout
-        batch.pieces.masked_fill_(hidden & (batch.pieces > 0), self.unknown_piece)
+        batch = make_batch(examples, self.model)
+        pieces = batch.inputs["pieces"]
+        hidden = torch.rand(pieces.shape, device=pieces.device) < self.recipe.piece_dropout
+        pieces.masked_fill_(hidden & (pieces > 0), self.model.featurizer.unknown)
         loss = self.objective.train()(batch)
         self.optimizer.zero_grad()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.parameters, 2.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(self.parameters, self.recipe.max_gradient, foreach=True)
         self.optimizer.step()
 
         self.progress.step += 1

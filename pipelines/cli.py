@@ -73,6 +73,12 @@ def _model_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", default=DEFAULT_MODEL, help="a bundled name or a folder (default: %(default)s)")
     add("--device", choices=DEVICES, default="auto", help="where the network runs (default: auto)")
+    add(
+        "--tagger",
+        default="model",
+        metavar="model|stanza|FOLDER",
+        help="where POS tags come from (default: model)",
+    )
 
 
 def _text_flags(parser: argparse.ArgumentParser) -> None:
@@ -168,8 +174,17 @@ def _report(parser: argparse.ArgumentParser) -> None:
 
 
 def _evaluate(parser: argparse.ArgumentParser) -> None:
-    """Score a model against treebanks."""
+    """Score a model, or another system's output, against treebanks."""
     add = parser.add_argument
     add("treebanks", nargs="+", metavar="TREEBANK", help="files or folders of gold trees")
     add("--format", choices=("text", "json"), default="text", help="(default: text)")
+    add("--predictions", metavar="PATH", help="score this JSON Lines file, and not a model")
+    for flag, meaning in {
+        "--print-sentences": "only print the sentences, for another system to parse",
+        "--errors": "list every coordination that is not exactly right",
+        "--gold-tags": "give the treebank's POS tags to the model",
+        "--paper-coordinators": "count only and, or, but, nor and and/or",
+        "--strip-quotes": "take quotation marks out of bracketed trees",
+    }.items():
+        add(flag, action="store_true", help=meaning)
     _model_flags(parser)

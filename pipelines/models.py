@@ -1,6 +1,7 @@
 """Gets a model to the workers, and loads it once in each process."""
 
 import atexit
+import json
 import shutil
 import tempfile
 import threading
@@ -8,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from conjsplit.model_folder import BUNDLED, DATA_FILES, DESCRIPTION, ModelFolder
+from conjsplit.model_folder import BUNDLED, DESCRIPTION, ModelFolder, files_of
 from conjsplit.splitter import Splitter
 from pipelines import storage
 from pipelines.layout import Layout
@@ -21,7 +22,7 @@ def stage_model(model: ModelFolder, layout: Layout) -> str:
     if model.path.parent == BUNDLED:
         return model.path.name
     folder = f"{layout.state}/model/{model.checksum[:16]}"
-    for name in (*DATA_FILES, DESCRIPTION):
+    for name in (*model.files, DESCRIPTION):
         if not storage.stat(f"{folder}/{name}"):
             storage.write(f"{folder}/{name}", (model.path / name).read_bytes(), layout.staging)
     return folder
@@ -41,6 +42,7 @@ def _splitter(model: str, **options: Any) -> Splitter:
 def _download(url: str) -> Path:
     folder = tempfile.mkdtemp(prefix="conjsplit-model-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    for name in (*DATA_FILES, DESCRIPTION):
+    storage.copy(f"{url.rstrip('/')}/{DESCRIPTION}", f"{folder}/{DESCRIPTION}")
+    for name in files_of(json.loads(Path(folder, DESCRIPTION).read_bytes())):
         storage.copy(f"{url.rstrip('/')}/{name}", f"{folder}/{name}")
     return Path(folder)

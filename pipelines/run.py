@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -10,7 +11,7 @@ from typing import Any
 import conjsplit
 from conjsplit.errors import ConjsplitError
 from conjsplit.model_folder import DEFAULT_MODEL, ModelFolder, open_model
-from conjsplit.settings import SplitSettings
+from conjsplit.settings import TAGGERS, SplitSettings
 from pipelines import local_workers, storage
 from pipelines.job import Job
 from pipelines.layout import Layout
@@ -36,6 +37,7 @@ class RunRequest:
     reading: ReadSettings = field(default_factory=ReadSettings)
     splitting: SplitSettings = field(default_factory=SplitSettings)
     tags: str = "parsed"
+    tagger: str = "model"
     device: str = "auto"
     workers: int | None = None
     shard_bytes: int | None = None
@@ -43,6 +45,12 @@ class RunRequest:
     overwrite: bool = False
     runner: str | None = None
     beam_arguments: Sequence[str] = ()
+
+    @property
+    def splitter_options(self) -> dict[str, Any]:
+        """Those that decide the rows."""
+        tagger = self.tagger if self.tagger in TAGGERS else os.path.abspath(self.tagger)
+        return {**asdict(self.splitting), "tags": self.tags, "tagger": tagger}
 
     @property
     def is_local(self) -> bool:
@@ -64,7 +72,7 @@ def run_corpus(request: RunRequest) -> dict[str, Any]:
     if gpus and not request.workers:
         workers = min(workers, local_workers.WORKERS_PER_GPU * len(gpus))
 
-    settings = {**asdict(request.reading), **asdict(request.splitting), "tags": request.tags}
+    settings = {**asdict(request.reading), **request.splitter_options}
     identity = {"name": model.name, "checksum": model.checksum}
     plan = Plan(json.loads(json.dumps(settings)), identity, [])
     with locked(layout):
@@ -95,7 +103,7 @@ def run_corpus(request: RunRequest) -> dict[str, Any]:
 
 
 def _job(request: RunRequest, layout: Layout, model: ModelFolder, device: str) -> Job:
-    options = {**asdict(request.splitting), "tags": request.tags, "device": device}
+    options = {**request.splitter_options, "device": device}
     location, arguments = str(model.path.absolute()), tuple(request.beam_arguments)
     if not request.is_local:
         location, arguments = stage_model(model, layout), (*arguments, f"--runner={request.runner}")

@@ -11,7 +11,8 @@ except ImportError as error:
     raise extra_needed("train", error) from error
 from tasks.corpus import FullPipeline
 from tasks.models import TrainExport
+from tasks.scores import Compare, CrossValidate
 
-__all__ = ["FullPipeline", "TrainExport"]
+__all__ = ["Compare", "CrossValidate", "FullPipeline", "TrainExport"]
 
 set_defaults()

@@ -17,8 +17,8 @@ import conjsplit
 from conjsplit.errors import extra_needed
 
 
-class PathsParameter(luigi.Parameter):
-    """One or more paths, as a shell's glob gives them."""
+class ListParameter(luigi.Parameter):
+    """One or more words, as a shell gives them."""
 
     def __init__(self, description: str) -> None:
         none: Any = ()

@@ -10,9 +10,10 @@ from model_export.recipes import TINY
 from pipelines import storage
 from pipelines.layout import Layout
 from pipelines.shards import find_inputs
-from tasks.base import PathsParameter, Step
+from tasks.base import ListParameter, Step
 from tasks.data import Fetch
-from tasks.models import SAMPLE, Evaluate, ModelStep
+from tasks.models import SAMPLE, ModelStep
+from tasks.scores import Evaluate
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 class CorpusStep(ModelStep):
     """Its output is the user's folder, so a stamp there says what it was made from."""
 
-    corpus = PathsParameter(description="files, folders or globs")
+    corpus = ListParameter(description="files, folders or globs")
     destination = luigi.Parameter(default="out")
     overwrite = luigi.BoolParameter(description="replace a run that these tasks did not finish")
 
@@ -99,7 +100,7 @@ class FullPipeline(ModelStep):
     """Fetch, extract, train, export, evaluate, run the corpus, and report."""
 
     # These hide Luigi's methods of the same names, which a task that only wraps others never calls.
-    input = PathsParameter(description="the corpus (default: CRAFT's articles)")  # type: ignore[assignment]
+    input = ListParameter(description="the corpus (default: CRAFT's articles)")  # type: ignore[assignment]
     output = luigi.Parameter(default="out", description="a folder for the tables and the report")  # type: ignore[assignment]
     overwrite = CorpusStep.overwrite
 

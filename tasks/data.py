@@ -45,6 +45,11 @@ class Fetch(Step):
         return catalog.DATASETS[self.dataset].commit
 
     def run(self) -> None:
+        if not catalog.DATASETS[self.dataset].repository:
+            raise ConjsplitError(
+                f"{self.dataset} needs a licence, so it cannot be fetched. "
+                f"Put your copy in a folder named {self.dataset} under --data-dir."
+            )
         if self._data_dir:
             raise ConjsplitError(
                 f"{self.folder} does not exist. Put a checkout of "

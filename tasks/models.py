@@ -1,44 +1,30 @@
-"""Distilling, training, exporting and evaluating a model."""
+"""Distilling, training and exporting a model."""
 
 import json
 import logging
+import shutil
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import luigi
 
-from conjsplit.model_folder import DEFAULT_MODEL, open_model
+from conjsplit.errors import ConjsplitError
+from conjsplit.model_folder import TAGGER, open_model
 from conjsplit.treebanks.catalog import DATASETS, read_raw
 from conjsplit.treebanks.files import read_gold, write_gold
 from conjsplit.treebanks.gold import GoldSentence
-from model_export.recipes import DISTILLED, TINY, Recipe, get_recipe
+from model_export.recipes import DISTILLED, TINY
+from pipelines import storage
 from pipelines.local_workers import available_cores
 from tasks.base import Step, building, training_module
-from tasks.data import Extract, Fetch
+from tasks.data import Fetch
+from tasks.recipe import RecipeStep
+from tasks.tagging import TrainTagger
 
 log = logging.getLogger(__name__)
 SAMPLE = Path(__file__).with_name("sample.txt")
-
-
-class RecipeStep(Step):
-    recipe = luigi.Parameter(default=DEFAULT_MODEL, description="accurate or fast")
-    preset = luigi.Parameter(default="full", description="tiny takes a minute, offline")
-    seed = luigi.IntParameter(default=Recipe.seed)
-    teacher = luigi.Parameter(
-        default=DEFAULT_MODEL, description="the model that `fast` learns from"
-    )
-
-    @property
-    def settings(self) -> Recipe:
-        return replace(get_recipe(self.recipe, self.preset), seed=self.seed)
-
-    def label(self) -> str:
-        return self.recipe if self.preset == "full" else f"{self.recipe}-{self.preset}"
-
-    def extracts(self, names: list[str]) -> dict[str, Extract]:
-        return {name: self.clone(Extract, dataset=name) for name in names}
 
 
 class Distil(RecipeStep):
@@ -65,46 +51,69 @@ class Distil(RecipeStep):
         for fetched in self.requires():
             yield from read_raw(fetched.dataset, fetched.folder)
 
-    def sentences(self, split: str) -> list[GoldSentence]:
-        return list(read_gold(self.folder / f"{split}.jsonl"))
+    def sentences(self) -> list[GoldSentence]:
+        return list(read_gold(self.folder / "train.jsonl"))
 
 
 class Train(RecipeStep):
-    def requires(self) -> dict[str, Any]:
-        distilled = {DISTILLED: self.clone(Distil)} if DISTILLED in self.settings.mixture else {}
-        return {**self.extracts(self.settings.treebanks), **distilled}
+    def tagger(self, parts: int = 0, part: int = 0) -> TrainTagger:
+        return self.clone(TrainTagger, treebanks=self.settings.treebanks, parts=parts, part=part)
+
+    def _jackknife(self) -> list[TrainTagger]:
+        parts = min(self.jackknife, 2) if self.preset == TINY else self.jackknife
+        return [self.tagger(parts, part) for part in range(parts * self.settings.needs_tagger)]
+
+    def data(self) -> list[Step]:
+        """All that it requires but raw text."""
+        taggers = [*self._jackknife(), self.tagger()] if self._jackknife() else []
+        return [*self.extracts(self.settings.treebanks).values(), *taggers]
+
+    def requires(self) -> list[Step]:
+        return [*self.data(), *[self.clone(Distil)] * (DISTILLED in self.settings.mixture)]
 
     def ingredients(self) -> Any:
-        return asdict(self.settings)
+        vectors = storage.stat(self.word_vectors) if self.word_vectors else ()
+        if vectors is None:
+            raise ConjsplitError(f"There is no file {self.word_vectors}. Check --word-vectors.")
+        return asdict(self.settings), vectors, self.folds, self.fold
 
     def output(self) -> luigi.LocalTarget:
         return luigi.LocalTarget(self.folder / "history.json")  # the folder holds checkpoints too
 
     def run(self) -> None:
-        training = {name: task.sentences("train") for name, task in self.requires().items()}
-        training_module("training").train(self.settings, training, self.dev(), self.folder)
+        training = self.corpora("train")
+        if DISTILLED in self.settings.mixture:
+            training[DISTILLED] = self.clone(Distil).sentences()
+        training_module("training").train(self.settings, training, self.corpora("dev"), self.folder)
 
-    def dev(self) -> dict[str, list[GoldSentence]]:
-        extracts = self.extracts(self.settings.treebanks)
-        return {name: task.sentences("dev") for name, task in extracts.items()}
+    def corpora(self, split: str) -> dict[str, list[GoldSentence]]:
+        """With Stanza's tags in place of the gold ones, if the recipe trains on those."""
+        names = self.settings.treebanks
+        if not self._jackknife():
+            return {name: self.gold(name, split) for name in names}
+        taggers = self._jackknife() if split == "train" else [self.tagger()]
+        return {name: [s for task in taggers for s in task.sentences(name)] for name in names}
 
 
 class Export(RecipeStep):
     def requires(self) -> list[Step]:
-        return [self.clone(Train), *self.extracts(self.settings.treebanks).values()]
+        trained = self.clone(Train)
+        return [trained, *trained.data(), *[trained.tagger()] * self.settings.needs_tagger]
 
     def run(self) -> None:
-        trained = self.clone(Train)
+        trained, recipe = self.clone(Train), self.settings
         model = training_module("trained").TorchModel.load(trained.folder / "best.pt")
         training = {
-            "recipe": asdict(self.settings),
-            "data": {
-                name: DATASETS[name].commit for name in self.settings.treebanks if name != TINY
-            },
+            "recipe": asdict(recipe),
+            "data": {name: DATASETS[name].commit for name in recipe.treebanks if name != TINY},
             "history": json.loads(Path(trained.output().path).read_text()),
         }
         with building(self.folder) as scratch:
-            training_module("export").export(model, self.label(), trained.dev(), training, scratch)
+            if recipe.needs_tagger:
+                training["jackknife"] = self.jackknife
+                shutil.copy(trained.tagger().folder / TAGGER, scratch)
+            dev = trained.corpora("dev")
+            training_module("export").export(model, self.label(), dev, training, scratch)
 
 
 class ModelStep(RecipeStep):
@@ -121,36 +130,6 @@ class ModelStep(RecipeStep):
 
     def ingredients(self) -> Any:
         return open_model(self.model).checksum if self.model else None
-
-
-class Evaluate(ModelStep):
-    """Scores on every test split."""
-
-    def label(self) -> str:
-        return Path(self.model).name or super().label()
-
-    def _tests(self) -> dict[str, Extract]:
-        names = [name for name, dataset in DATASETS.items() if "test" in dataset.splits]
-        return self.extracts([TINY] if self.preset == TINY else names)
-
-    def requires(self) -> list[Step]:
-        return [*self.exports(), *self._tests().values()]
-
-    def run(self) -> None:
-        from conjsplit.evaluation import parse_gold, summarize
-        from conjsplit.parser import load_parser
-
-        parser, _ = load_parser(self.model_path, "auto", available_cores())
-        scores = {}
-        for name, extract in self._tests().items():
-            sentences = extract.sentences("test")
-            scores[name] = summarize(sentences, parse_gold(parser, sentences))
-            log.info("%s test: %s", name, scores[name])
-        with building(self.folder) as scratch:
-            (scratch / "scores.json").write_text(json.dumps(scores, indent=1))
-
-    def scores(self) -> dict[str, Any]:
-        return json.loads((self.folder / "scores.json").read_text())
 
 
 class TrainExport(RecipeStep):

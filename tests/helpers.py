@@ -1,6 +1,7 @@
 """Shared by the tests: sentences with their conjuncts written in brackets, and the command."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -72,6 +73,12 @@ def conjsplit(*arguments, check=True, **options):
     )
     assert not check or result.returncode == 0, result.stderr
     return result
+
+
+def luigi(folder, *arguments):
+    command = [BIN / "luigi", "--module", "tasks", *map(str, arguments)]
+    environment = {**os.environ, "HF_HUB_OFFLINE": "1", "DATA_DIR": ""}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
 def rows(folder, table):

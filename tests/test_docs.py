@@ -18,7 +18,7 @@ def examples(page):
     return re.findall(r"(?ms)^```(console|pycon)\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
     (tmp_path / "tasks").mkdir()
     shutil.copy(ROOT / "tasks/sample.txt", tmp_path / "tasks")

@@ -1,11 +1,9 @@
 """What the network gives the decoder, and the choices that the decoder weighs."""
 
-from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from conjsplit.features import Features
 from conjsplit.grammar import Key
 from conjsplit.tokens import Span
 
@@ -36,13 +34,3 @@ def link_score(scores: Scores, link: Link) -> float:
         + scores.inner[key, left_end - 1, right_start]
         + scores.outer[key, start, end - 1]
     )
-
-
-def split_scores(
-    batch: Sequence[Features], on: np.ndarray, inner: np.ndarray, outer: np.ndarray
-) -> Iterator[Scores]:
-    """Each sentence's share of a batch's outputs."""
-    end = 0
-    for item in batch:
-        start, end = end, end + len(item.keys)
-        yield Scores(item.keys, len(item.shapes), on[start:end], inner[start:end], outer[start:end])

@@ -1,4 +1,4 @@
-"""Penn-style bracketed trees: CRAFT, MCTB, and GUM's `const` layer."""
+"""Penn-style bracketed trees: the Penn Treebank, CRAFT, MCTB, and GUM's `const` layer."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,8 @@ from conjsplit.treebanks.constituents import Node, read_tree
 from conjsplit.treebanks.gold import GoldSentence
 
 _ITEM = re.compile(r"\(\s*([^\s()]*)\s+([^\s()][^()]*?)\s*\)|\(\s*([^\s()]*)|\)")
+_NAME = re.compile(r"-\w+-|[^-=]+|.*")  # "-LRB-" is a name, and "NP-SBJ" a name and a role
+_MARKED_PHRASE = re.compile(r"\(\s*[^\s()]*-CCP\b")  # Ficler and Goldberg's extension
 _ESCAPES = {
     "-LRB-": "(",
     "-RRB-": ")",
@@ -22,15 +24,16 @@ _ESCAPES = {
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 
 
-def read_bracketed(text: str) -> Iterator[GoldSentence]:
+def read_bracketed(text: str, strip_quotes: bool = False) -> Iterator[GoldSentence]:
+    is_marked = bool(_MARKED_PHRASE.search(text))
+    left_out = ("-NONE-", "``", "''") if strip_quotes else ("-NONE-",)
     stack: list[Node] = []
     words: list[str] = []
     tags: list[str] = []
     for match in _ITEM.finditer(text):
         tag, word, label = match.groups()
         if label is not None:
-            name, *roles = re.split(r"[-=]", label)
-            stack.append(Node(name or label, len(words), len(words), roles=frozenset(roles)))
+            stack.append(_node(label, len(words), len(words)))
         elif not stack:
             line = text.count("\n", 0, match.start()) + 1
             raise ValueError(f"line {line} has a bracket that belongs to no tree")
@@ -40,11 +43,16 @@ def read_bracketed(text: str) -> Iterator[GoldSentence]:
             if stack and node.children:
                 stack[-1].children.append(node)
             elif not stack and words:
-                yield read_tree(node, words, tags)
+                yield read_tree(node, words, tags, is_marked)
                 words, tags = [], []
-        elif tag != "-NONE-":
-            stack[-1].children.append(Node(tag, len(words), len(words) + 1))
+        elif (leaf := _node(tag, len(words), len(words) + 1)).label not in left_out:
+            stack[-1].children.append(leaf)
             words.append(_ESCAPE.sub(lambda escape: _ESCAPES[escape[0]], word))
-            tags.append(tag)
+            tags.append(leaf.label)
     if stack:
         raise ValueError("the last tree is not closed")
+
+
+def _node(label: str, start: int, end: int) -> Node:
+    name = _NAME.match(label)[0]  # type: ignore[index]
+    return Node(name, start, end, roles=frozenset(re.split(r"[-=]", label[len(name) :])))

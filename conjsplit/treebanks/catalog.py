@@ -11,13 +11,14 @@ from conjsplit.errors import ConjsplitError
 from conjsplit.grammar import EXTENDED, PAPER
 from conjsplit.treebanks.files import read_treebank
 from conjsplit.treebanks.gold import GoldConjunct, GoldSentence, derivable
+from conjsplit.treebanks.penn import read_wsj
 
 GUM_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")  # the freely licensed
 
 
 @dataclass(frozen=True)
 class Dataset:
-    repository: str
+    repository: str  # empty if it needs a licence
     commit: str
     patterns: tuple[str, ...]  # what a sparse checkout needs
     files: Callable[[Path, str], list[Path]]
@@ -82,6 +83,7 @@ DATASETS = {
         _mctb,
         splits=("test",),
     ),
+    "ptb": Dataset("", "", (), lambda root, _: []),  # `read_wsj` finds its files
     "sotu": Dataset(
         "https://github.com/stdlib-js/datasets-sotu",
         "3fe128bad40ad366f8696b7ca25f825ca36869ef",
@@ -110,6 +112,8 @@ def split_files(name: str, root: Path, split: str) -> list[Path]:
 
 
 def read_split(name: str, root: Path, split: str) -> Iterator[GoldSentence]:
+    if name == "ptb":
+        yield from read_wsj(root, split)
     for path in split_files(name, root, split):
         sentences = read_treebank(path)
         parsed = root / f"const/{path.stem}.ptb"

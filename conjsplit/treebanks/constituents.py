@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from conjsplit.tokens import Span
 from conjsplit.treebanks.gold import (
@@ -57,14 +58,21 @@ class _Run:
     items: list[Node] = field(default_factory=list)
 
 
-def read_tree(root: Node, words: list[str], tags: list[str]) -> GoldSentence:
+def read_tree(
+    root: Node, words: list[str], tags: list[str], is_marked: bool = False
+) -> GoldSentence:
+    """A tree that `is_marked` names its conjuncts, so nothing need be inferred."""
     sentence = GoldSentence(words, tags)
     folded = sentence.folded
     for node in root.walk():
         if not node.children:
             continue
         sentence.phrases.append((node.start, node.end))
-        if node.label != "CONJP":
+        if is_marked:
+            sentence.coordinations += (
+                _marked_coordination(node, sentence) if "CCP" in node.roles else []
+            )
+        elif node.label != "CONJP":
             runs = _runs(node, folded)
             found = _word_coordinations(node, runs, sentence)
             found += _semicolon_coordination(runs, found)
@@ -72,6 +80,21 @@ def read_tree(root: Node, words: list[str], tags: list[str]) -> GoldSentence:
             if "COOD" in node.roles and not found:
                 sentence.dropped.append("no coordinator")
     return sentence
+
+
+def _marked_coordination(node: Node, sentence: GoldSentence) -> list[GoldCoordination]:
+    conjuncts = [child for child in node.children if "COORD" in {child.label, *child.roles}]
+    keys = [key for child in node.children if (key := _key_of(child, sentence.folded))]
+    joints = []
+    for left, right in pairwise(conjuncts):
+        between = [key for key in keys if left.end <= key[0][0] < right.start]
+        words = [span for span, word in between if word not in (",", ";")]
+        joints += (words or [span for span, _ in between])[:1]
+    if not joints or len(joints) != len(conjuncts) - 1 or sentence.words[joints[-1][0]] == ",":
+        sentence.drop([span for span, _ in keys], "no coordinator")
+        return []
+    spans = [GoldConjunct([child.start], [child.end]) for child in conjuncts]
+    return [GoldCoordination(spans, joints, node.label)]
 
 
 def _key_of(child: Node, folded: list[str]) -> tuple[Span, str] | None:

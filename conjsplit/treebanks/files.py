@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from conjsplit.errors import ConjsplitError
 from conjsplit.treebanks.bracketed import read_bracketed
@@ -13,11 +15,12 @@ from conjsplit.treebanks.gold import GoldSentence
 from conjsplit.treebanks.normalize import normalize
 
 
-def read_treebank(path: Path) -> list[GoldSentence]:
+def read_treebank(path: Path, strip_quotes: bool = False) -> list[GoldSentence]:
     """Bracketed trees, GENIA's XML or CoNLL-U, told apart by the first character."""
     try:
         text = path.read_text(encoding="utf-8-sig")
-        reader = {"(": read_bracketed, "<": read_genia}.get(text.lstrip()[:1], read_conllu)
+        readers = {"(": partial(read_bracketed, strip_quotes=strip_quotes), "<": read_genia}
+        reader: Any = readers.get(text.lstrip()[:1], read_conllu)
         return [normalize(sentence) for sentence in reader(text)]
     except OSError as error:
         raise ConjsplitError(f"Cannot read {path}: {error.strerror}. Check the path.") from error

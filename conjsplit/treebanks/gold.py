@@ -1,10 +1,10 @@
 """The record that every treebank reader gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from conjsplit.grammar import EXTENDED, Grammar
+from conjsplit.grammar import EXTENDED, PAPER, Grammar
 from conjsplit.tokens import Span, fold
 
 COORDINATING_WORDS = frozenset(EXTENDED.coordinators) - {";"}
@@ -16,6 +16,10 @@ class GoldConjunct:
 
     starts: list[int]
     ends: list[int]
+
+    @property
+    def narrowest(self) -> Span:
+        return max(self.starts), min(self.ends)
 
     def allows(self, span: Span) -> bool:
         return span[0] in self.starts and span[1] in self.ends
@@ -69,6 +73,21 @@ class GoldSentence:
         ]
         phrases = [(start, end) for start, end in record["phrases"]]
         return cls(**{**record, "coordinations": coordinations, "phrases": phrases})
+
+
+def keep_paper_coordinators(sentence: GoldSentence) -> GoldSentence:
+    """Only the paper's five words count: any other is neither missed nor wrongly found."""
+    others = {at for at, word in enumerate(sentence.folded) if word not in PAPER.coordinators}
+    kept = [c for c in sentence.coordinations if c.joints[-1][0] not in others]
+    return replace(sentence, coordinations=kept, open_keys=[*sentence.open_keys, *others])
+
+
+def cut_out(
+    sentences: list[GoldSentence], part: int, parts: int
+) -> tuple[list[GoldSentence], list[GoldSentence]]:
+    """One of some equal parts, and the rest. Parts are contiguous, so few documents straddle."""
+    start, end = (len(sentences) * at // parts for at in (part, part + 1))
+    return sentences[start:end], sentences[:start] + sentences[end:]
 
 
 def derivable(sentence: GoldSentence, coordination: GoldCoordination, grammar: Grammar) -> bool:

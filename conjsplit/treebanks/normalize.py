@@ -65,11 +65,11 @@ def _retokenize(sentence: GoldSentence) -> GoldSentence:
 
 
 def _trim(words: list[str], conjunct: GoldConjunct) -> GoldConjunct:
-    spans = [_trim_span(words, s, e) for s in conjunct.starts for e in conjunct.ends if s < e]
+    spans = [trim_span(words, s, e) for s in conjunct.starts for e in conjunct.ends if s < e]
     return GoldConjunct(sorted({s for s, _ in spans}), sorted({e for _, e in spans}))
 
 
-def _trim_span(words: list[str], start: int, end: int) -> Span:
+def trim_span(words: list[str], start: int, end: int) -> Span:
     while end - start > 1 and words[start] in _EDGE_MARKS:
         start += 1
     while end - start > 1 and (

@@ -52,14 +52,26 @@ class BiLSTM(nn.Module):
         return torch.cat([self.rightward(states)[0], leftward], -1)  # [batch, words, 2 * hidden]
 
 
+def make_bert(sizes: dict[str, Any]) -> Any:
+    config = BertConfig(**sizes, attention_probs_dropout_prob=0.0)
+    config._attn_implementation = "eager"
+    return BertModel(config, add_pooling_layer=False)
+
+
+def bert_states(bert: Any, pieces: Tensor, words: Tensor) -> Tensor:
+    """[batch, words, hidden_size]: the mean of each word's first and last piece."""
+    padding = (pieces == 0)[:, None, None, :] * -1e4  # [batch, 1, 1, pieces]
+    states = bert.encoder(bert.embeddings(pieces), padding).last_hidden_state
+    return (pick(states, words[:, 0]) + pick(states, words[:, 1])) / 2
+
+
 class TransformerEncoder(nn.Module):
     """A BERT-style encoder under one recurrent layer, which also sees the letter case."""
 
     def __init__(self, bert: dict[str, Any], recurrent: int, dropout: float) -> None:
         super().__init__()
-        config = BertConfig(**bert, attention_probs_dropout_prob=0.0)
-        config._attn_implementation = "eager"
-        self.bert = BertModel(config, add_pooling_layer=False)
+        self.bert = make_bert(bert)
+        config = self.bert.config
         self.dropout = self.bert.embeddings.dropout = Dropout(dropout)
         for layer in self.bert.encoder.layer:
             layer.attention.output.dropout = layer.output.dropout = self.dropout
@@ -76,10 +88,7 @@ class TransformerEncoder(nn.Module):
         return self.bert
 
     def forward(self, pieces: Tensor, words: Tensor, lengths: Tensor) -> Tensor:
-        first, last, shapes = words.unbind(1)  # each [batch, words]
-        padding = (pieces == 0)[:, None, None, :] * -1e4  # [batch, 1, 1, pieces]
-        states = self.bert.encoder(self.bert.embeddings(pieces), padding).last_hidden_state
-        states = (pick(states, first) + pick(states, last)) / 2 + self.shapes(shapes)
+        states = bert_states(self.bert, pieces, words) + self.shapes(words[:, 2])
         states = self.dropout(states)  # [batch, words, hidden_size]
         return torch.cat([states, self.dropout(self.recurrent(states, lengths))], -1)
 

@@ -1,22 +1,16 @@
 """Teranishi et al.'s three scorers and a POS tagger, on any encoder."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from conjsplit.tags import PENN_TAGS
+from model_export.networks.base import IMPOSSIBLE, Network
 from model_export.networks.encoders import RecurrentEncoder, TransformerEncoder
 
 ENCODERS: dict[str, Any] = {"transformer": TransformerEncoder, "recurrent": RecurrentEncoder}
 MAX_DISTANCE = 40
-IMPOSSIBLE = -1e4  # within half precision's range
-
-
-class Outputs(NamedTuple):
-    on: Tensor  # [keys]: log odds
-    inner: Tensor  # [keys, words, words]: log probabilities
-    outer: Tensor  # [keys, words, words]
-    tags: Tensor  # [batch, words, tags]: logits
 
 
 class PairScorer(nn.Module):
@@ -77,24 +71,17 @@ class PairScorer(nn.Module):
         return on[:, 0], *pairs
 
 
-class PairNetwork(nn.Module):
-    def __init__(
-        self, encoder: str, encoder_options: dict[str, Any], hidden: int, tags: int
-    ) -> None:
+class PairNetwork(Network):
+    outputs = ("on", "inner", "outer", "tags")
+    max_pairs = 2_000_000
+
+    def __init__(self, encoder: str, encoder_options: dict[str, Any], hidden: int) -> None:
         super().__init__()
         self.encoder = ENCODERS[encoder](**encoder_options)
         self.scorer = PairScorer(self.encoder.width, hidden)
-        self.tagger = nn.Linear(self.encoder.width, tags)
-
-    def encode(self, pieces: Tensor, words: Tensor) -> tuple[Tensor, Tensor]:
-        lengths = (words[:, 0] > 0).sum(1)  # [batch]; no word starts at piece 0
-        return self.encoder(pieces, words, lengths), lengths
-
-    def score(self, states: Tensor, lengths: Tensor, keys: Tensor) -> Outputs:
-        on, inner, outer = self.scorer(states, lengths, keys)
-        return Outputs(on, inner, outer, self.tagger(states))
+        self.tagger = nn.Linear(self.encoder.width, len(PENN_TAGS))
 
     def forward(self, pieces: Tensor, words: Tensor, keys: Tensor) -> tuple[Tensor, ...]:
-        """What the ONNX graph computes."""
-        on, inner, outer, tags = self.score(*self.encode(pieces, words), keys)
-        return on, inner, outer, tags.argmax(-1)
+        lengths = self.lengths(words)
+        states = self.encoder(pieces, words, lengths)
+        return *self.scorer(states, lengths, keys), self.tagger(states).argmax(-1)

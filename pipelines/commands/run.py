@@ -23,6 +23,7 @@ def main(args: Namespace) -> None:
         ),
         splitting=SplitSettings(args.min_confidence, args.max_splits, args.verbatim),
         tags=args.tags,
+        tagger=args.tagger,
         device=args.device,
         workers=args.workers,
         shard_bytes=args.shard_bytes,

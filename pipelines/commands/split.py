@@ -25,6 +25,7 @@ def main(args: Namespace) -> None:
         min_confidence=args.min_confidence,
         max_splits=args.max_splits,
         verbatim=args.verbatim,
+        tagger=args.tagger,
     )
     if args.device == "auto" and sys.stderr.isatty():
         print(f"Device: {splitter.device}.", file=sys.stderr)

@@ -5,10 +5,11 @@ import json
 import shutil
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
-from conjsplit import ConjsplitError, Splitter, parser, runtime
+from conjsplit import ConjsplitError, Splitter, runtime
 from conjsplit.model_folder import BUNDLED, bundled_models
 from tests.helpers import CASES, texts
 
@@ -88,7 +89,7 @@ def test_a_sentence_near_the_limits_is_parsed(splitter):
 def test_scoring_a_few_keys_at_a_time_gives_the_same_conjuncts(splitter, monkeypatch):
     text = "We sell tea, jam, wool and rope."
     (at_once,) = splitter.split(text)
-    monkeypatch.setattr(parser, "MAX_PAIRS_IN_CALL", 1)
+    monkeypatch.setattr(splitter._parser, "model", replace(splitter._parser.model, max_pairs=1))
     assert texts(next(splitter.split(text))) == texts(at_once) != [text]
 
 

@@ -16,10 +16,10 @@ from conjsplit.treebanks.tiny import tiny_trees  # noqa: E402
 from model_export import export, graphs, training  # noqa: E402
 from model_export.cuda_kernels import missing_cuda_kernels  # noqa: E402
 from model_export.examples import make_batch, make_example  # noqa: E402
-from model_export.networks.pairs import Outputs  # noqa: E402
+from model_export.initial import initial_model  # noqa: E402
 from model_export.objective import coordination_loss  # noqa: E402
 from model_export.recipes import RECIPES, get_recipe  # noqa: E402
-from model_export.trained import TorchModel, initial_model  # noqa: E402
+from model_export.trained import TorchModel  # noqa: E402
 
 TRAIN, DEV = ({"tiny": [*map(normalize, read_bracketed(tiny_trees(s)))]} for s in ("train", "dev"))
 RECIPE = get_recipe("accurate", "tiny")
@@ -60,11 +60,11 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch):
 
 def test_the_loss_sums_the_probability_of_allowed_spans(trained):
     (sentence,) = read_bracketed("(NP (JJ old) (NNS cats) (CC and) (NNS dogs))")
-    batch = make_batch([make_example(sentence, trained.featurizer, trained.grammar)], "cpu")
+    batch = make_batch([make_example(sentence, trained)], trained)
     inner, outer = torch.full((2, 1, 4, 4), -50.0)
     inner[0, 1, 3] = 0
     outer[0, :2, 3] = torch.tensor([0.3, 0.2]).log()
-    loss = coordination_loss(Outputs(torch.tensor([50.0]), inner, outer, None), batch)
+    loss = coordination_loss(batch, torch.tensor([50.0]), outer, inner)
     assert loss.item() == pytest.approx(-math.log(0.5))
 
 
@@ -74,17 +74,17 @@ def test_padding_does_not_reach_a_sentence(name):
         ["bees", "make", "honey", "and", "wax", "."],
         ("goats need salt , " * 5 + "and rope .").split(),
     )
-    model = initial_model(get_recipe(name, "tiny"), short + long)
-    for parameter in model.network.scorer.parameters():
-        torch.nn.init.normal_(parameter, std=0.1)
+    model = initial_model(get_recipe(name, "tiny"), [short, long] * 2)
+    network = model.network.eval()
+    for parameter in network.parameters():
+        torch.nn.init.normal_(parameter, std=0.2)
 
     def outer(*sentences):
-        from conjsplit.features import collate
+        inputs = model.inputs([model.features(words, ["NN"] * len(words)) for words in sentences])
+        return network(**inputs)[network.outputs.index("outer")][0, :3, 4:6]
 
-        inputs = collate([model.features(words) for words in sentences]).values()
-        return model.network.eval()(*map(torch.from_numpy, inputs))[2][0, :3, 4:6]
-
-    assert torch.allclose(outer(short), outer(short, long), atol=1e-4)
+    assert outer(short).std() > 1e-3
+    assert torch.allclose(outer(short), outer(short, long), atol=1e-5)
 
 
 def test_export_fails_if_quantising_costs_accuracy(trained, tmp_path, monkeypatch):
@@ -97,7 +97,7 @@ def test_export_fails_if_quantising_costs_accuracy(trained, tmp_path, monkeypatc
 
 
 def test_export_fails_if_the_float_graph_differs(trained, tmp_path, monkeypatch):
-    untrained = TorchModel(trained.architecture, trained.vocabulary, trained.grammar)
+    untrained = TorchModel(trained.architecture, trained.vocabulary, False, trained.grammar)
     monkeypatch.setattr(export, "trace", lambda _: graphs.trace(untrained))
     with pytest.raises(ConjsplitError, match="differently"):
         export.export(trained, "tiny", DEV, {}, tmp_path)

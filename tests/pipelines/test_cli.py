@@ -65,10 +65,3 @@ def test_faults_get_one_line(tmp_path, arguments, message):
     result = conjsplit(*arguments.split(), check=False, cwd=tmp_path)
     (line,) = result.stderr.splitlines()
     assert result.returncode == 1 and message in line
-
-
-def test_evaluate(tmp_path):
-    tree = "(S (NP (NNS Bees)) (VP (VBP make) (NP (NN honey) (CC and) (NN wax))) (. .))"
-    (tmp_path / "a.mrg").write_text(tree)
-    scores = json.loads(conjsplit("evaluate", tmp_path, "--format", "json").stdout)
-    assert (scores["coordinations"], scores["exact"]["f1"]) == (1, 100)

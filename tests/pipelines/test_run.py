@@ -213,7 +213,11 @@ def test_resplit_equals_a_run_with_those_settings(run, corpus, finished, tmp_pat
 
 @contextmanager
 def started(command, output, shards_done):
-    driver = psutil.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    def hear_interrupts():  # a shell's background job passes on a deafness to them
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    options = {"start_new_session": True, "preexec_fn": hear_interrupts}
+    driver = psutil.Popen(command, stderr=subprocess.PIPE, text=True, **options)
     try:
         while len(Layout(str(output)).marked_shards()) < shards_done:
             assert driver.poll() is None, driver.stderr.read()
@@ -239,7 +243,7 @@ def test_interrupts_and_kills_leave_no_worker_and_lose_no_row(corpus, finished, 
         assert not any(process.net_connections("inet") for process in (driver, *workers))
         assert "Another run" in conjsplit(*arguments, check=False).stderr
         os.killpg(driver.pid, signal.SIGINT)
-        assert driver.wait() == 130
+        assert driver.wait(60) == 130
         for process in workers:
             with suppress(psutil.NoSuchProcess):
                 process.resume()

@@ -1,20 +1,17 @@
 import json
-import os
 import re
-import subprocess
 
 import pytest
 
-from tests.helpers import BIN, conjsplit, rows
+from tests import helpers
+from tests.helpers import conjsplit, rows
 
 pytest.importorskip("luigi", reason="needs the train extra")
 
 
 def luigi(folder, *arguments):
     """The exit code, the families of the tasks that ran, and the log."""
-    command = [BIN / "luigi", "--module", "tasks", *map(str, arguments)]
-    environment = {**os.environ, "HF_HUB_OFFLINE": "1", "DATA_DIR": ""}
-    result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    result = helpers.luigi(folder, *arguments)
     ran = set(re.findall(r"running +(\w+)\(", result.stderr)) - {"FullPipeline"}
     return result.returncode, ran, result.stderr
 
@@ -51,6 +48,9 @@ def test_the_student_recipe_distils(tmp_path):
     [
         ("TrainExport --recipe best", "Choose from: accurate"),
         ("TrainExport --data-dir nowhere", "does not exist"),
+        ("Compare --recipe teranishi19 --treebanks ptb", "ptb needs a licence"),
+        ("TrainExport --recipe teranishi19 --word-vectors missing.txt", "no file missing.txt"),
+        ("TrainExport --ablation no-pos", "accurate has no ablation"),
         ("FullPipeline --preset tiny --input missing.txt", "no input file"),
         ("FullPipeline --preset tiny --model missing", "There is no model"),
     ],
