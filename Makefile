@@ -9,6 +9,9 @@ DEVICE := $(if $(filter 1,$(GPU)),cuda,auto)
 # The version that the tests run on. For a CPU-only build, install it into $(VENV) yourself first.
 TORCH := torch==2.13.0
 
+# Most of torch and transformers is never imported, so they are compiled on use, and that is kept.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint train-export bench gpu
 
 run: $(VENV)/.base $(if $(filter 1,$(GPU)),gpu)
@@ -16,7 +19,7 @@ run: $(VENV)/.base $(if $(filter 1,$(GPU)),gpu)
 	@$(BIN)/conjsplit export $(OUTPUT) --to lines | head -n 30
 
 test: $(VENV)/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -45,5 +48,5 @@ $(VENV)/.base: setup.py | $(BIN)/pip
 	@touch $@
 
 $(VENV)/.train $(VENV)/.dev: $(VENV)/.%: setup.py | $(BIN)/pip
-	$(BIN)/pip install --quiet $(TORCH) --editable '.[$*]'
+	$(BIN)/pip install --quiet --no-compile $(TORCH) --editable '.[$*]'
 	@touch $@ $(VENV)/.base $(VENV)/.train

@@ -36,12 +36,15 @@ EXTRAS = {
 }
 TOOLS = [
     "duckdb",
-    "moto[server]",
+    "flask",  # moto's server; its own extra brings every other service too
+    "flask-cors",
+    "moto[s3]",
     "mypy",
     "pandas",
     "playwright",
     "psutil",
     "pytest",
+    "pytest-xdist",
     "ruff",
 ]
 EXTRAS["dev"] = sorted({name for names in EXTRAS.values() for name in names} | {*TOOLS})

@@ -1,7 +1,11 @@
+import os
+
 import pytest
 
 from conjsplit import Splitter
 from tests.helpers import CASES, conjsplit
+
+os.environ["OMP_NUM_THREADS"] = "1"  # tiny networks crawl when threads compete for cores
 
 
 @pytest.fixture(scope="session")

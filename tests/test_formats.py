@@ -13,7 +13,7 @@ def test_a_model_folder_of_version_1():
 
 def test_a_run_of_version_1(tmp_path):
     assert "Bees make wax.\n" in conjsplit("export", STORED / "run", "--to", "lines").stdout
-    conjsplit("resplit", STORED / "run", "--output", tmp_path, "--min-confidence", 1)
+    conjsplit("resplit", STORED / "run", "--output", tmp_path, "--max-splits", 1)
     conjsplit("report", tmp_path)
     assert [row["year"] for row in rows(tmp_path, "splits")] == ["2020", "2020"]
     assert rows(tmp_path, "rejected") == rows(STORED / "run", "rejected") != []

@@ -67,14 +67,14 @@ def test_s3_in_and_out(s3, corpus, finished, tmp_path):
         "--output",
         "s3://data/out",
         "--shard-bytes",
-        4000,
+        8000,
     )
     conjsplit(*arguments, "--workers", 1)
     for item in s3.list_objects_v2(Bucket="data", Prefix="out/")["Contents"]:
         (tmp_path / item["Key"]).parent.mkdir(parents=True, exist_ok=True)
         s3.download_file("data", item["Key"], str(tmp_path / item["Key"]))
     assert without_paths(all_rows(tmp_path / "out")) == without_paths(all_rows(finished))
-    assert "3 of 3 shards are already done" in conjsplit(*arguments).stderr
+    assert "2 of 2 shards are already done" in conjsplit(*arguments).stderr
     exported = (
         conjsplit("export", run, "--to", "lines").stdout for run in ("s3://data/out", finished)
     )
