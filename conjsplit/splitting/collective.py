@@ -92,7 +92,8 @@ def _has_marker(context: Context) -> bool:
     if not is_verbal and words.find(clause, _RECIPROCALS):
         return True
     is_compared = words.has_word(after, {"as", "with"})
-    return context.lies_in_subject and bool(words.find(after, _SUBJECT_MARKERS)) and not is_compared
+    is_in_subject = context.lies_in_subject or context.verb_before is not None
+    return is_in_subject and bool(words.find(after, _SUBJECT_MARKERS)) and not is_compared
 
 
 def _has_singular_verb(context: Context) -> bool:

@@ -24,6 +24,7 @@ Kind = Literal["clause", "verb", "subordinate", "preposition", "noun", "modifier
 
 SUBORDINATORS = lexicon("scope", "subordinators")
 _REPORTING_VERBS = lexicon("scope", "reporting verbs")
+_TIME_NOUNS = lexicon("scope", "time nouns")
 _STRONG_STOPS = {";", ":", "--", "—"}
 _HEADS = NOUNS | {"PRP", "CD", "EX"}
 
@@ -252,6 +253,8 @@ def _has_main_verb(words: Words, indexes: list[int]) -> bool:
     for position, at in enumerate(indexes):
         tag, word = words.tags[at], words.folded[at]
         if tag in FINITE_VERBS:
+            if position and words.tags[indexes[position - 1]] == "CC":
+                continue  # "if you stay and help": it goes with the verb before
             if not owed:
                 return True
             owed -= 1
@@ -260,5 +263,7 @@ def _has_main_verb(words: Words, indexes: list[int]) -> bool:
         elif word == ",":
             owed *= words.tag(at + 1) not in ("PRP", "EX", "DT")
         elif tag == "PRP" and position and words.tag(at - 1) in NOUNS and not owed:
-            owed += words.tags[indexes[0]] in NOUN_PHRASE  # "the book we read"
+            # "the book we read", but not "last night we read"
+            is_time = words.has_word(indexes[:position], _TIME_NOUNS)
+            owed += words.tags[indexes[0]] in NOUN_PHRASE and not is_time
     return False

@@ -1,5 +1,7 @@
 """Other words that need the conjuncts to be several, in ways that no repair covers."""
 
+from itertools import takewhile
+
 from conjsplit.lexicons import lexicon
 from conjsplit.splitting.context import Context
 from conjsplit.splitting.inflection import is_plural
@@ -11,18 +13,26 @@ from conjsplit.splitting.words import (
     NOUN_PHRASE,
     NOUNS,
     PLURAL_NOUNS,
+    PROPER_NOUNS,
     VERBS,
     Words,
 )
 
 _EXEMPLIFIERS = lexicon("collective", "exemplifiers")
+_RANKS = lexicon("collective", "ranking modifiers")
+_NAMED_PLACES = lexicon("names", "named places")
 _PLURAL_PRONOUNS = {"their", "theirs", "themselves", "ourselves", "they"}
+_SKIPPED = {"both", "all", '"'}  # before a complement
 _LINKING_WORDS = BE | lexicon("collective", "linking verbs") | {"as"}
 
 
 def needs_several(context: Context) -> bool:
     words, heads = context.words, context.shared_head
-    if context.site.word not in ("and", "&") or not context.is_nominal:
+    if context.site.word not in ("and", "&"):
+        return False
+    if _completes_ranking(context):
+        return True
+    if not context.is_nominal:
         return False
     if _is_itemised(context):
         return True
@@ -42,6 +52,8 @@ def needs_several(context: Context) -> bool:
 def _may_be_one_each(context: Context) -> bool:
     """As "the BRCA1 and BRCA2 genes", which only knowledge tells from "the XX and XY mice"."""
     words = context.words
+    if words.folded[context.shared_head[-1]] in _NAMED_PLACES:  # "Kent and Essex counties"
+        return all(words.tags[option[-1]] in PROPER_NOUNS for option in context.options)
     return (
         len(context.shared_head) <= 2
         and words.word(context.next) != "-"
@@ -72,6 +84,19 @@ def _is_itemised(context: Context) -> bool:
         return follows_plural or is_counted
     are_figures = all(words.tags[option[0]] == "CD" for option in context.options)
     return word == "of" and follows_plural and are_figures  # "scores of 9 and 10"
+
+
+def _completes_ranking(context: Context) -> bool:
+    """As "The main crops are beans and peas": neither alone is the main crops."""
+    words, governor = context.words, context.governor
+    if governor is None or words.folded[governor] not in BE:
+        return False
+    subject = takewhile(lambda at: words.tags[at] in NOUN_PHRASE | {"RBS"}, context.clause_before)
+    is_ranked = any(
+        words.folded[at] in _RANKS or words.tags[at] in ("JJS", "RBS") for at in [*subject][1:]
+    )
+    is_list = context.is_nominal or all(words.is_capitalised(o[0]) for o in context.options[-2:])
+    return is_ranked and is_list
 
 
 def _identifies_subject(context: Context, verb: int) -> bool:
@@ -105,7 +130,7 @@ def _has_plural_complement(context: Context, verb: int) -> bool:
     rest = [at for at in context.clause_after if at >= verb]
     for position, at in enumerate(rest):
         links = words.folded[at] in _LINKING_WORDS and words.tag(at + 1) not in ("VBN", "VBG")
-        complement = [a for a in rest[position + 1 :] if words.folded[a] not in ("both", "all")]
+        complement = [a for a in rest[position + 1 :] if words.folded[a] not in _SKIPPED]
         if links and _opens_plural_phrase(words, complement):
             return True
         if words.tags[at] not in VERBS | ADVERBS | {"TO"}:

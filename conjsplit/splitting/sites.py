@@ -232,6 +232,8 @@ def _correlative(words: Words, site: Site) -> set[int]:
 
 def _trailing_connective(words: Words, end: int) -> set[int]:
     start = end + (words.word(end) == ",")
+    if words.phrase(range(start, len(words))) == "alike ?":
+        return set()  # "How are A and B alike?"
     for stop in (start + 1, start + 2):
         ends_phrase = words.word(start) == "alike" or not words.word(stop).isalnum()
         if stop <= len(words) and ends_phrase and words.phrase(range(start, stop)) in _TRAILING:

@@ -37,10 +37,11 @@ def is_name(context: Context) -> bool:
 
 def _lies_within_name(context: Context) -> bool:
     words, previous = context.words, context.words.word(context.previous)
+    lead_up = context.before[: len(context.before) - (previous == "the")]
     if words.is_capitalised(context.next) and words.tag(context.next) in NOUNS:
         return True  # "Food and Drug Administration"
-    if previous in _NAME_LINKS and len(context.before) > 1:
-        head = context.before[-2]  # "Department of Health and Human Services"
+    if len(lead_up) > 1 and words.folded[lead_up[-1]] in _NAME_LINKS:
+        head = lead_up[-2]  # "Department of Health and Human Services"
         return words.is_capitalised(head) and words.folded[head] in _INSTITUTIONS
     if previous == '"':
         return words.word(context.next) in ('"', ",", ".")
