@@ -21,6 +21,7 @@ from conjsplit.splitting.words import (
 _EXEMPLIFIERS = lexicon("collective", "exemplifiers")
 _RANKS = lexicon("collective", "ranking modifiers")
 _NAMED_PLACES = lexicon("names", "named places")
+_ONE_FOR_EACH_NAME = lexicon("names", "one for each name")
 _PLURAL_PRONOUNS = {"their", "theirs", "themselves", "ourselves", "they"}
 _SKIPPED = {"both", "all", '"'}  # before a complement
 _LINKING_WORDS = BE | lexicon("collective", "linking verbs") | {"as"}
@@ -74,7 +75,7 @@ def _is_itemised(context: Context) -> bool:
     if governor is None or words.has_word([*before[-2:], governor], _EXEMPLIFIERS):
         return False
     word, follows_plural = words.folded[governor], words.has_tag(before[-1:], PLURAL_NOUNS)
-    if word in ("are", "were", "is", "was"):
+    if word in ("are", "were", "is", "was", "be"):
         is_inverted = context.verb_before is not None or words.tag(governor - 1) == "EX"
         return not is_inverted and _identifies_subject(context, governor)
     if word in (":", "--", "—", "–", "namely"):
@@ -82,8 +83,12 @@ def _is_itemised(context: Context) -> bool:
     if word == "," and (not context.is_subject or words.word(context.next) == ","):
         is_counted = words.has_tag(before[-6:], {"CD"}) and words.has_tag(before[-6:], PLURAL_NOUNS)
         return follows_plural or is_counted
-    are_figures = all(words.tags[option[0]] == "CD" for option in context.options)
-    return word == "of" and follows_plural and are_figures  # "scores of 9 and 10"
+    if word != "of" or not follows_plural:
+        return False
+    leads = {words.tags[words.lead(option)] for option in context.options}
+    is_one_each = words.folded[before[-1]] in _NAMED_PLACES | _ONE_FOR_EACH_NAME
+    # "scores of 9 and 10", "the cities of Leeds and York"
+    return leads == {"CD"} or (is_one_each and not leads.isdisjoint(PROPER_NOUNS))
 
 
 def _completes_ranking(context: Context) -> bool:
@@ -101,7 +106,7 @@ def _completes_ranking(context: Context) -> bool:
 
 def _identifies_subject(context: Context, verb: int) -> bool:
     words, options = context.words, context.options
-    if words.folded[verb] in ("is", "was"):  # "The band is Mia and Leo"
+    if words.folded[verb] in ("is", "was", "be"):  # "The band is Mia and Leo"
         return not context.shared_head and all(words.tags[o[0]] in ("NNP", "PRP") for o in options)
     subject = [at for at in context.clause_before if at < verb]
     if words.has_tag(subject[:2], {"CD"}):

@@ -26,6 +26,7 @@ _EXISTENTIALS = lexicon("scope", "existentials")
 _EXCLUSIVES = lexicon("scope", "exclusives")
 _PROPORTIONS = lexicon("scope", "proportions")
 _JOINT_CAUSES = lexicon("scope", "joint causes")
+_SHARING_OUT = lexicon("scope", "sharing out")
 _MAIN_VERBS = FINITE_VERBS | {"VB"}
 _YEAR = re.compile(r"(1[7-9]|20)\d\d")
 
@@ -185,7 +186,8 @@ def _restricts(context: Context, lead_up: list[int], is_relative: bool) -> bool:
 
 def is_quantified(context: Context) -> bool:
     """Under "only", "except", a share or a count, which would not hold of one conjunct."""
-    return _is_exclusive(context) or _has_share_for_subject(context) or _is_counted(context)
+    rules = (_is_exclusive, _has_share_for_subject, _is_counted, _shares_out_total)
+    return any(rule(context) for rule in rules)
 
 
 def _is_exclusive(context: Context) -> bool:
@@ -222,6 +224,21 @@ def _is_counted(context: Context) -> bool:
             or _has_count(context)
         )
     return _has_count(context)
+
+
+def _shares_out_total(context: Context) -> bool:
+    """As "scored 50 goals for Leeds and York": the count is likely that of both together."""
+    words, before = context.words, context.clause_before
+    if not context.is_nominal or words.word(context.governor) not in _SHARING_OUT:
+        return False
+    verbs = [at for at in before if words.tags[at] in _MAIN_VERBS]
+    return any(
+        words.tags[at] == "CD"
+        and not _YEAR.fullmatch(words.folded[at])
+        and (words.tag(at - 1) == "$" or not PLURAL_NOUNS.isdisjoint(words.tags[at + 1 : at + 4]))
+        for at in before[: len(before) - len(context.shared_modifiers)]
+        if verbs and at > verbs[-1]
+    )
 
 
 def _has_count(context: Context) -> bool:
