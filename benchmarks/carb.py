@@ -1,12 +1,13 @@
 """Does splitting help an extractor? textacy's subject-verb-object triples on CaRB.
 
 Scored by token overlap as Bhardwaj et al. (2019) do: for recall, each gold tuple takes its best
-prediction; for precision, predictions and gold tuples are matched one to one, best first.
+prediction; for precision, predictions and gold tuples are matched one to one, best first. One unsplit
+prediction can thus recall several gold tuples, so recall matched one to one is given too.
 """
 
 import argparse
 from collections import Counter, defaultdict
-from itertools import product
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +20,14 @@ def read_gold(path: Path) -> dict[str, list[Triple]]:
     gold = defaultdict(list)
     for line in path.read_text(encoding="utf-8").splitlines():
         sentence, relation, *arguments = line.split("\t")
-        subject, *others = [a for a in arguments if not a.startswith("C: ")] or [
-            ""
-        ]  # C: is context
+        arguments = [a for a in arguments if not a.startswith("C: ")]  # that marks context
+        subject, *others = arguments or [""]
         slots = (subject, relation, " ".join(others))
         gold[sentence].append(tuple(tuple(slot.lower().split()) for slot in slots))
     return gold
 
 
-def extract(nlp: Any, texts: list[str], whole_phrases: bool) -> set[Triple]:
+def extract(documents: list[Any], whole_phrases: bool) -> list[Triple]:
     """textacy gives head words. With `whole_phrases`, each argument takes its dependents too."""
     from textacy.extract import subject_verb_object_triples
 
@@ -35,11 +35,12 @@ def extract(nlp: Any, texts: list[str], whole_phrases: bool) -> set[Triple]:
         chosen = {t for token in tokens for t in (token.subtree if widen else [token])}
         return tuple(token.lower_ for token in sorted(chosen))
 
-    return {
+    triples = {
         (words(subject, whole_phrases), words(verb, False), words(target, whole_phrases))
-        for doc in nlp.pipe(texts)
+        for doc in documents
         for subject, verb, target in subject_verb_object_triples(doc)
     }
+    return sorted(triples)
 
 
 def overlap(found: Triple, gold: Triple) -> tuple[float, float]:
@@ -50,24 +51,31 @@ def overlap(found: Triple, gold: Triple) -> tuple[float, float]:
     return sum(shared) / sum(map(len, found)), sum(shared) / sum(map(len, gold))
 
 
-def scores(pairs: list[tuple[set[Triple], list[Triple]]]) -> str:
-    precision = recall = 0.0
-    for triples, gold in pairs:
-        found = sorted(triples)
-        recall += sum(max((overlap(f, g)[1] for f in found), default=0) for g in gold)
-        matches = product(enumerate(found), enumerate(gold))
-        used_found, used_gold = set(), set()
-        for value, one, other in sorted(
-            ((overlap(f, g)[0], i, j) for (i, f), (j, g) in matches), reverse=True
-        ):
-            if one not in used_found and other not in used_gold:
-                used_found.add(one)
-                used_gold.add(other)
-                precision += value
-    count = sum(len(found) for found, _ in pairs)
-    precision, recall = precision / count, recall / sum(len(gold) for _, gold in pairs)
+def one_to_one(found: list[Triple], gold: list[Triple], side: int) -> float:
+    """The summed precision (side 0) or recall (side 1) of pairs matched best first."""
+    matches = [(overlap(f, g)[side], i, j) for i, f in enumerate(found) for j, g in enumerate(gold)]
+    total, used_found, used_gold = 0.0, set(), set()
+    for value, one, other in sorted(matches, reverse=True):
+        if one not in used_found and other not in used_gold:
+            used_found.add(one)
+            used_gold.add(other)
+            total += value
+    return total
+
+
+def scores(pairs: list[tuple[list[Triple], list[Triple]]]) -> str:
+    count, wanted = (sum(map(len, side)) for side in zip(*pairs, strict=True))
+    precision = sum(one_to_one(*pair, 0) for pair in pairs) / count
+    strict = sum(one_to_one(*pair, 1) for pair in pairs) / wanted
+    best = (
+        max((overlap(f, g)[1] for f in found), default=0) for found, gold in pairs for g in gold
+    )
+    recall = sum(best) / wanted
     f1 = 2 * precision * recall / (precision + recall)
-    return f"{count} triples, precision {precision:.1%}, recall {recall:.1%}, F1 {f1:.1%}"
+    return (
+        f"{count} triples, precision {precision:.1%}, recall {recall:.1%}, F1 {f1:.1%}, "
+        f"one-to-one recall {strict:.1%}"
+    )
 
 
 def main() -> None:
@@ -84,10 +92,15 @@ def main() -> None:
         "as given": [[s.text] for s in sentences],
         "split": [[split.text for split in s.splits if split.asserted] for s in sentences],
     }
-    for whole_phrases, (name, texts) in product((False, True), versions.items()):
-        found = [extract(nlp, group, whole_phrases) for group in texts]
-        arguments = "whole phrases" if whole_phrases else "head words"
-        print(f"{arguments}, {name}: {scores(list(zip(found, gold.values(), strict=True)))}")
+    was_split = [len(texts) > 1 for texts in versions["split"]]
+    print(f"{len(sentences)} sentences, of which {sum(was_split)} were split")
+    for name, texts in versions.items():
+        documents = [list(nlp.pipe(group)) for group in texts]
+        for arguments in ("head words", "whole phrases"):
+            found = [extract(group, arguments == "whole phrases") for group in documents]
+            pairs = list(zip(found, gold.values(), strict=True))
+            print(f"{arguments}, {name}: {scores(pairs)}")
+            print(f"  in those that were split: {scores(list(compress(pairs, was_split)))}")
 
 
 if __name__ == "__main__":
