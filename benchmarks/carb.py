@@ -1,8 +1,8 @@
 """Does splitting help an extractor? textacy's subject-verb-object triples on CaRB.
 
 Scored by token overlap as Bhardwaj et al. (2019) do: for recall, each gold tuple takes its best
-prediction; for precision, predictions and gold tuples are matched one to one, best first. One unsplit
-prediction can thus recall several gold tuples, so recall matched one to one is given too.
+prediction; for precision, predictions and gold tuples are matched one to one, best first. One
+unsplit prediction can thus recall several gold tuples, so recall matched one to one is given too.
 """
 
 import argparse
