@@ -106,6 +106,7 @@ def test_one_command_trains_on_the_penn_treebank_and_prints_the_table(
         recipe="teranishi19",
         preset="small",
         treebanks=["ptb"],
+        epochs=3,
         jackknife=0,
         word_vectors=str(tmp_path / "glove.txt"),
     )
