@@ -14,6 +14,7 @@ from conjsplit.tokens import fold
 MAX_PIECES = 512  # positions that a BERT-style encoder has
 MAX_PIECES_IN_WORD = 6
 WORD_BYTES = 20  # a longer word keeps its start and its end
+LONGEST_SUFFIX = 4
 SHAPES = ("lower", "title", "upper", "mixed", "number", "letters and digits", "mark")
 TAG_INPUTS = {tag: index for index, tag in enumerate(("", *PENN_TAGS))}  # 0 for any other
 
@@ -99,7 +100,18 @@ def collate(batch: Sequence[Features], extras: Container[str] = ()) -> dict[str,
         for characters, item in zip(inputs["characters"], batch, strict=True):
             spelled = np.frombuffer(b"".join(map(_spelling, item.words)), np.uint8)
             characters[: len(item.words)] = spelled.reshape(-1, WORD_BYTES)
+    if "suffixes" in extras:
+        inputs["suffixes"] = np.zeros((*words[:, 0].shape, words.shape[2]), np.int64)
+        for lengths, item in zip(inputs["suffixes"], batch, strict=True):
+            lengths[: len(item.words), : len(item.words)] = common_suffixes(item.words)
     return inputs
+
+
+def common_suffixes(words: list[str]) -> np.ndarray:
+    """[words, words]: how many last characters each two have in common."""
+    backwards = np.array([word.lower()[::-1] for word in words], f"U{LONGEST_SUFFIX}")
+    codes = backwards.view(np.uint32).reshape(len(words), LONGEST_SUFFIX)  # padded with zeros
+    return ((codes[:, None] == codes) & (codes > 0)).cumprod(2).sum(2)
 
 
 def _spelling(word: str) -> bytes:

@@ -1,4 +1,7 @@
-"""Predicted coordinations against gold ones, counted per coordinator as Teranishi et al. do."""
+"""Predicted coordinations against gold ones, counted per coordinator as Teranishi et al. do.
+
+CONJR's measure, `conjunct`, counts each conjunct of each coordinator by itself.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,7 +11,7 @@ from typing import Any, NamedTuple
 from conjsplit.decoding.parsed import Parsed
 from conjsplit.treebanks.gold import GoldCoordination, GoldSentence
 
-MEASURES = ("whole", "outer", "inner", "exact")
+MEASURES = ("whole", "outer", "inner", "exact", "conjunct")
 SCORES = ("precision", "recall", "f1")
 
 
@@ -18,6 +21,14 @@ class Outcome(NamedTuple):
     sentence: int
     gold: GoldCoordination | None
     predicted: Parsed | None
+
+    def counts(self, measure: str) -> tuple[int, int, int]:
+        """How many the gold has, how many were predicted, and how many of those are right."""
+        if measure != "conjunct":
+            return self.gold is not None, self.predicted is not None, self.right(measure)
+        wanted = self.gold.conjuncts if self.gold else []
+        found = self.predicted.conjuncts if self.predicted else []
+        return len(wanted), len(found), sum(any(map(c.allows, found)) for c in wanted)
 
     def right(self, measure: str) -> bool:
         """A span is right if the tree allows it."""
@@ -46,9 +57,9 @@ def outcomes(
 
 def precision_recall_f1(judged: Sequence[Outcome], measure: str) -> tuple[float, float, float]:
     """In percent."""
-    right = 100 * sum(outcome.right(measure) for outcome in judged)
-    gold = sum(outcome.gold is not None for outcome in judged)
-    predicted = sum(outcome.predicted is not None for outcome in judged)
+    counts = [outcome.counts(measure) for outcome in judged]
+    gold, predicted, right = map(sum, zip((0, 0, 0), *counts, strict=True))
+    right *= 100
     return right / max(predicted, 1), right / max(gold, 1), 2 * right / max(gold + predicted, 1)
 
 

@@ -19,7 +19,7 @@ WEIGHTS = "weights.bin"
 GRAPHS = {"cpu": "cpu.onnx", "cuda": "gpu.onnx"}
 DATA_FILES = (VOCABULARY, WEIGHTS, *GRAPHS.values())
 TAGGER = "tagger.pt"  # Stanza's, beside a network that does not tag
-DECODERS = ("cky", "greedy")
+DECODERS = ("cky", "greedy", "viterbi")
 
 
 @dataclass(frozen=True)

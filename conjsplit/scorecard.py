@@ -52,17 +52,16 @@ def _by_sentence(judged: Iterable[Outcome]) -> list[list[Outcome]]:
 
 def _with_intervals(judged: Sequence[Outcome]) -> dict[str, Any]:
     """Whole sentences are resampled, since their coordinations fail together."""
-    counts = np.zeros((max(len(groups := _by_sentence(judged)), 1), 2 + len(MEASURES)))
-    for row, group in zip(counts, groups, strict=False):
-        for o in group:
-            row += (o.gold is not None, o.predicted is not None, *map(o.right, MEASURES))
+    groups = _by_sentence(judged) or [[]]
+    counts = np.zeros((len(groups), len(MEASURES), 3))
+    for row, group in zip(counts, groups, strict=True):
+        for outcome in group:
+            row += [*map(outcome.counts, MEASURES)]
     rng, size = np.random.default_rng(0), len(counts)
-    draws = [
-        np.bincount(rng.integers(size, size=size), None, size) @ counts for _ in range(RESAMPLES)
-    ]
-    gold, predicted, *rights = np.array(draws).T  # each [resamples]
-    card: dict[str, Any] = {"coordinations": int(counts[:, 0].sum())}
-    for measure, right in zip(MEASURES, rights, strict=True):
+    draws = [np.bincount(rng.integers(size, size=size), None, size) for _ in range(RESAMPLES)]
+    sums = np.einsum("rs,smc->mcr", draws, counts, optimize=True)  # [measures, 3, resamples]
+    card: dict[str, Any] = {"coordinations": sum(outcome.gold is not None for outcome in judged)}
+    for measure, (gold, predicted, right) in zip(MEASURES, sums, strict=True):
         totals = np.array([predicted, gold, (gold + predicted) / 2]).clip(min=0.5)
         bounds = np.percentile(100 * right / totals, (2.5, 97.5), axis=1).T.round(1).tolist()
         card[measure] = scores(judged, measure) | {

@@ -13,7 +13,7 @@ from torch import Tensor
 from conjsplit.features import Features
 from conjsplit.tags import PENN_TAGS
 from conjsplit.tokens import Span
-from conjsplit.treebanks.gold import GoldConjunct, GoldSentence
+from conjsplit.treebanks.gold import GoldConjunct, GoldCoordination, GoldSentence
 from model_export.trained import TorchModel
 
 UNKNOWN = -100  # the target that torch's losses ignore
@@ -25,11 +25,13 @@ class Example:
     features: Features
     on: list[int]  # for each key: 1, 0 or UNKNOWN
     links: dict[int, tuple[GoldConjunct, GoldConjunct]]  # by key
+    coordinations: dict[int, GoldCoordination]  # by the key that coordinates
     word_targets: np.ndarray  # [4, words]: tag, and the three pointers of `StructureHeads`
     dialect: int
 
 
 class Batch(NamedTuple):
+    examples: Sequence[Example]
     inputs: dict[str, Tensor]
     on: Tensor  # [keys]
     linked: Tensor  # [links]: the keys that are on
@@ -54,7 +56,9 @@ def make_example(sentence: GoldSentence, model: TorchModel, dialect: int = 0) ->
         1 if at in links else UNKNOWN if key.start in sentence.open_keys else 0
         for at, key in enumerate(keys)
     ]
-    return Example(features, on, links, _word_targets(sentence), dialect)
+    ending = {coordination.joints[-1]: coordination for coordination in sentence.coordinations}
+    coordinations = {at: ending[key[:2]] for at, key in enumerate(keys) if key[:2] in ending}
+    return Example(features, on, links, coordinations, _word_targets(sentence), dialect)
 
 
 def _word_targets(sentence: GoldSentence) -> np.ndarray:
@@ -95,7 +99,7 @@ def make_batch(examples: Sequence[Example], model: TorchModel) -> Batch:
         word_targets,
         np.array([example.dialect for example in examples]),
     )
-    return Batch(inputs, *(torch.from_numpy(array).to(model.device) for array in arrays))
+    return Batch(examples, inputs, *(torch.from_numpy(array).to(model.device) for array in arrays))
 
 
 def by_length(examples: list[Example], max_pieces: int, rng: random.Random) -> list[list[Example]]:

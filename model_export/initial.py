@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from transformers import AutoTokenizer, BertModel, logging
+from transformers import AutoConfig, AutoTokenizer, BertModel, logging
 
 from conjsplit.errors import ConjsplitError
+from conjsplit.treebanks.gold import GoldSentence
+from model_export.glove import tag_vectors
+from model_export.networks.conjr import Conjr
 from model_export.recipes import RANDOM, Recipe
 from model_export.trained import TorchModel
 
@@ -20,8 +23,8 @@ _BERT_SIZES = (
 )
 
 
-def initial_model(recipe: Recipe, sentences: Sequence[list[str]]) -> TorchModel:
-    """`sentences` are the training text, folded."""
+def initial_model(recipe: Recipe, training: Sequence[GoldSentence]) -> TorchModel:
+    sentences = [sentence.folded for sentence in training]
     options = dict(recipe.encoder_options)
     reads_whole_words = "word" in options and "bert" not in options
     pretrained = None
@@ -42,6 +45,8 @@ def initial_model(recipe: Recipe, sentences: Sequence[list[str]]) -> TorchModel:
     model = TorchModel(architecture, vocabulary, reads_whole_words, recipe.grammar)
     if pretrained is not None:
         model.network.encoder.start_from(pretrained)
+    if isinstance(model.network, Conjr) and (pos := model.network.pos):
+        pos.weight.data = tag_vectors((sentence.tags for sentence in training), pos.embedding_dim)
     return model
 
 
@@ -62,10 +67,12 @@ def _word_vectors(recipe: Recipe, sentences: Sequence[list[str]]) -> tuple[Any, 
 def _download(name: str) -> tuple[Any, list[str]]:
     logging.set_verbosity_error()  # it would warn of the pooler, which we leave out
     try:
+        if (kind := AutoConfig.from_pretrained(name).model_type) != "bert":
+            raise ConjsplitError(f"The encoder {name} is a {kind} model. Give an uncased BERT.")
         ids = AutoTokenizer.from_pretrained(name).get_vocab()
         bert = BertModel.from_pretrained(name, add_pooling_layer=False)
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise ConjsplitError(
-            f"Cannot load the encoder {name}. Check that huggingface.co can be reached."
+            f"Cannot load the encoder {name}. Check its name, and that huggingface.co is in reach."
         ) from error
     return bert, sorted(ids, key=ids.__getitem__)

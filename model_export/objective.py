@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from model_export.crf import crf_loss
 from model_export.examples import UNKNOWN, Batch
 from model_export.networks.base import IMPOSSIBLE, Network
 from model_export.networks.pairs import PairNetwork
@@ -47,6 +48,8 @@ class Objective(nn.Module):
 
     def summed(self, batch: Batch) -> Tensor:
         outputs = dict(zip(self.network.outputs, self.network(**batch.inputs), strict=True))
+        if "labels" in outputs:
+            return crf_loss(batch.examples, outputs["labels"], outputs["steps"][0])
         return coordination_loss(batch, **outputs)
 
 

@@ -13,7 +13,13 @@ TINY = "tiny"  # the preset, and the treebank that it trains on
 DISTILLED = "distilled"  # in a mixture: raw text, labelled by the teacher
 RANDOM = "random"  # for word vectors
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-ABLATIONS = ("no-pos", "no-characters", "no-vectors", "concatenation", "contextual")
+BERT_BASE = "google-bert/bert-base-uncased"
+ABLATIONS = {
+    "teranishi19": ("no-pos", "no-characters", "no-vectors", "concatenation", "contextual"),
+    "teranishi17": ("no-pos", "no-characters", "no-vectors", "contextual"),
+    "conjr": ("bert-alone", "plus-pos", "plus-suffix", "plus-characters"),  # each adds to the last
+}
+_CONJR_PARTS_OFF = (("pos", 0), ("suffix", False), ("characters", 0), ("attention", False))
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,12 @@ class Recipe:
         plain = (1.0, 0.0 if self.needs_tagger else 0.5)
         kept = [*names, *[DISTILLED] * (DISTILLED in self.mixture)]
         return replace(self, mixture={name: self.mixture.get(name, plain) for name in kept})
+
+    def with_encoder(self, name: str, fine_tune: bool) -> "Recipe":
+        if self.name != "conjr" and (name or fine_tune):
+            raise ConjsplitError("Only conjr takes --encoder and --fine-tune. Leave them out.")
+        options = {**self.encoder_options, **({"frozen": False} if fine_tune else {})}
+        return replace(self, encoder_options=options, pretrained=name or self.pretrained)
 
     def with_share(self, share: float) -> "Recipe":
         """Shorter epochs, which go on through the data where the last one stopped."""
@@ -117,6 +129,26 @@ RECIPES = {
         network={"network": "teranishi17", "hidden": 512},
         grammar=replace(PAPER, separators=()),  # its commas are not scored
     ),
+    "conjr": replace(
+        _TERANISHI19,
+        name="conjr",
+        network={
+            "network": "conjr",
+            "pos": 50,
+            "suffix": True,
+            "characters": 25,
+            "attention": True,
+            "hidden": 200,
+            "layers": 2,
+            "dropout": 0.2,
+        },
+        encoder_options={"bert": {}, "frozen": True},
+        pretrained=BERT_BASE,
+        epochs=4,
+        pretrained_rate=1e-4,
+        head_rate=2e-3,
+        grammar=replace(PAPER, separators=()),
+    ),
 }
 _TINY_SIZES = {
     "bert": {
@@ -142,9 +174,12 @@ def get_recipe(name: str, preset: str = "full", ablation: str = "") -> Recipe:
 
 
 def _ablated(recipe: Recipe, ablation: str) -> Recipe:
-    require_choice("The ablation", ablation, ABLATIONS)
-    if recipe.name != "teranishi19" and (not recipe.needs_tagger or ablation == "concatenation"):
-        raise ConjsplitError(f"{recipe.name} has no ablation {ablation}. Use --recipe teranishi19.")
+    if recipe.name not in ABLATIONS:
+        raise ConjsplitError(f"{recipe.name} has no ablations. Choose from {', '.join(ABLATIONS)}.")
+    require_choice(f"The ablation of {recipe.name}", ablation, ABLATIONS[recipe.name])
+    if recipe.name == "conjr":
+        left_out = _CONJR_PARTS_OFF[ABLATIONS["conjr"].index(ablation) :]
+        return replace(recipe, network=recipe.network | dict(left_out))
     options = recipe.encoder_options
     changes: dict[str, dict[str, Any]] = {
         "no-pos": {"encoder_options": {**options, "pos": 0}},
@@ -157,9 +192,12 @@ def _ablated(recipe: Recipe, ablation: str) -> Recipe:
 
 
 def _small(recipe: Recipe) -> Recipe:
-    """For ablations: a quarter of the width, with the settings that such a network needs."""
+    """For ablations: LSTMs of 128 for two epochs, with the settings that such a network needs."""
     if not recipe.needs_tagger:
         raise ConjsplitError(f"{recipe.name} has no preset small. Choose full or tiny.")
+    if recipe.name == "conjr":
+        network = {**recipe.network, "hidden": 128}
+        return replace(recipe, network=network, pretrained=MINILM, epochs=2, head_rate=3e-3)
     options = recipe.encoder_options
     return replace(
         recipe,
@@ -175,7 +213,7 @@ def _tiny(recipe: Recipe) -> Recipe:
     options = recipe.encoder_options
     return replace(
         recipe,
-        network={**recipe.network, "hidden": 32},
+        network={name: _TINY_SIZES.get(name, size) for name, size in recipe.network.items()},
         encoder_options={name: _TINY_SIZES.get(name, size) for name, size in options.items()},
         pretrained=None,
         epochs=4,

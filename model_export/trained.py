@@ -13,7 +13,9 @@ from conjsplit.features import Features, Featurizer, collate, length_batches
 from conjsplit.grammar import Grammar
 from conjsplit.tokens import fold
 from conjsplit.treebanks.gold import GoldSentence
+from model_export.frozen import KnownVectors
 from model_export.networks.base import Network
+from model_export.networks.conjr import Conjr
 from model_export.networks.pairs import PairNetwork
 from model_export.networks.teranishi import Teranishi17, Teranishi19
 
@@ -21,6 +23,7 @@ NETWORKS: dict[str, type[Network]] = {
     "pairs": PairNetwork,
     "teranishi19": Teranishi19,
     "teranishi17": Teranishi17,
+    "conjr": Conjr,
 }
 
 
@@ -35,6 +38,7 @@ class TorchModel:
         arguments = dict(self.architecture)
         self.network = NETWORKS[arguments.pop("network")](**arguments)
         self.featurizer = Featurizer(self.vocabulary, self.reads_whole_words)
+        self.known: KnownVectors | None = None  # while a frozen encoder trains
 
     def save(self, path: Path) -> None:
         torch.save({**asdict(self), "weights": self.network.state_dict()}, path)
@@ -57,7 +61,9 @@ class TorchModel:
 
     def inputs(self, batch: Sequence[Features]) -> dict[str, torch.Tensor]:
         arrays = collate(batch, self.network.extra_inputs)
-        return {name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()}
+        inputs = {name: torch.from_numpy(array) for name, array in arrays.items()}
+        inputs |= {"known": self.known.of(batch)} if self.known else {}
+        return {name: tensor.to(self.device) for name, tensor in inputs.items()}
 
     @torch.no_grad()
     def parse(self, sentences: Sequence[GoldSentence]) -> list[list[Parsed]]:

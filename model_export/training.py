@@ -16,6 +16,7 @@ from conjsplit.features import MAX_PIECES
 from conjsplit.metrics import exact_f1
 from conjsplit.treebanks.gold import GoldSentence
 from model_export.examples import Example, by_length, make_batch, make_example
+from model_export.frozen import KnownVectors
 from model_export.initial import initial_model
 from model_export.objective import objective_for
 from model_export.recipes import Recipe
@@ -42,11 +43,17 @@ def train(recipe: Recipe, training: Corpora, dev: Corpora, folder: Path) -> None
     """Write `best.pt` and `history.json` in the folder, going on from its checkpoint if any."""
     folder.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(recipe.seed)
-    model = initial_model(recipe, [s.folded for corpus in training.values() for s in corpus])
+    model = initial_model(recipe, [s for corpus in training.values() for s in corpus])
     epochs = _schedule(recipe, model, training)
     trainer = _Trainer(recipe, model, sum(map(len, epochs)), folder / "checkpoint.pt")
     progress = trainer.progress
     dev = {name: sample_with_keys(model, corpus, DEV_SENTENCES) for name, corpus in dev.items()}
+    if recipe.encoder_options.get("frozen"):
+        began = time.monotonic()
+        seen = [example.features for epoch in epochs for batch in epoch for example in batch]
+        seen += [model.features(s.words, s.tags) for corpus in dev.values() for s in corpus]
+        model.known = KnownVectors(model.network.encoder, seen, folder.with_name("vectors"))
+        progress.seconds += time.monotonic() - began
 
     with tqdm(total=trainer.steps, initial=progress.step, unit="step", disable=None) as bar:
         for epoch in range(len(progress.history), len(epochs)):

@@ -33,9 +33,13 @@ class Fetch(Step):
         return self.data_dir or os.environ.get("DATA_DIR", "")
 
     @property
+    def _folder_name(self) -> str:
+        return catalog.DATASETS[self.dataset].folder or self.dataset
+
+    @property
     def folder(self) -> Path:
         if self._data_dir:
-            return Path(self._data_dir, self.dataset)
+            return Path(self._data_dir, self._folder_name)
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "conjsplit")
         return cache / f"{self.dataset}-{catalog.DATASETS[self.dataset].commit[:12]}"
 
@@ -48,7 +52,7 @@ class Fetch(Step):
         if not catalog.DATASETS[self.dataset].repository:
             raise ConjsplitError(
                 f"{self.dataset} needs a licence, so it cannot be fetched. "
-                f"Put your copy in a folder named {self.dataset} under --data-dir."
+                f"Put your copy in a folder named {self._folder_name} under --data-dir."
             )
         if self._data_dir:
             raise ConjsplitError(

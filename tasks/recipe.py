@@ -43,13 +43,16 @@ class RecipeStep(TreebankStep):
     epochs = luigi.IntParameter(default=0, description="(default: the recipe's)")
     share = luigi.FloatParameter(default=1.0, description="of the usual data, in each epoch")
     teacher = luigi.Parameter(default=DEFAULT_MODEL, description="what `fast` learns from")
-    ablation = luigi.Parameter(default="", description="a part to leave out of teranishi19")
+    ablation = luigi.Parameter(default="", description="a variant of a paper's recipe")
+    encoder = luigi.Parameter(default="", description="for conjr: a BERT's name or folder")
+    fine_tune = luigi.BoolParameter(description="for conjr: train the encoder too")
     word_vectors = luigi.Parameter(default="", description="a GloVe or word2vec file")
     jackknife = luigi.IntParameter(default=10, description="parts for Stanza's tags; 0 for gold")
 
     @property
     def settings(self) -> Recipe:
         recipe = get_recipe(self.recipe, self.preset, self.ablation)
+        recipe = recipe.with_encoder(self.encoder, self.fine_tune)
         if self.epochs < 0 or self.share <= 0 or self.jackknife < 0 or self.jackknife == 1:
             raise ConjsplitError(
                 "Give --epochs and --share numbers above 0, and --jackknife 0 or at least 2."

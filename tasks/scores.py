@@ -33,6 +33,7 @@ class Evaluate(ModelStep):
     """Scores on the treebanks that are named, or else on every public one."""
 
     split = luigi.Parameter(default="test")
+    test_sets = ListParameter(description="to score on (default: --treebanks, or all public ones)")
     paper_coordinators = luigi.BoolParameter()
 
     def label(self) -> str:
@@ -43,7 +44,10 @@ class Evaluate(ModelStep):
         names = [
             n for n in self.treebanks or public if self.folds or self.split in DATASETS[n].splits
         ]
-        return [TINY] if self.preset == TINY else names
+        for name in self.test_sets:
+            having = tuple(n for n, dataset in DATASETS.items() if self.split in dataset.splits)
+            require_choice(f"A set with a {self.split} split", name, having)
+        return [TINY] if self.preset == TINY else [*self.test_sets] or names
 
     def requires(self) -> list[Step]:
         require_choice("The split", self.split, ("dev", "test"))
@@ -52,7 +56,7 @@ class Evaluate(ModelStep):
 
     def ingredients(self) -> Any:
         how = (self.split, self.paper_coordinators, not self.jackknife, self.folds, self.fold)
-        return super().ingredients(), how
+        return super().ingredients(), how, MEASURES
 
     def sentences(self, name: str) -> list[GoldSentence]:
         sentences = self.gold(name, self.split)
@@ -96,6 +100,7 @@ class Compare(_Table):
     models = ListParameter(description="bundled names or folders, to score beside them")
     ablations = ListParameter(description="each adds a row to each recipe")
     split = luigi.Parameter(default="test", description="or dev")
+    test_sets = Evaluate.test_sets
 
     def requires(self) -> list[Evaluate]:
         trained = product(self.recipes or [self.recipe], (self.ablation, *self.ablations))
@@ -107,7 +112,7 @@ class Compare(_Table):
         from conjsplit.scorecard import as_text
 
         names = self.requires()[0].names()
-        rows = [["Model", *(f"Exact F1, {name}" for name in names)]]
+        rows = [["Model", *(f"Exact / conjunct F1, {name}" for name in names)]]
         rows[0] += ["Training minutes", "Sentences per CPU second", "Tags right"]
         rows.append(["---"] * len(rows[0]))
         for task in self.requires():
@@ -118,7 +123,7 @@ class Compare(_Table):
             rows.append(
                 [
                     task.label(),
-                    *(str(card["exact"]["f1"]) for card in cards.values()),
+                    *(f"{c['exact']['f1']} / {c['conjunct']['f1']}" for c in cards.values()),
                     f"{history[-1]['seconds'] / 60:.1f}",
                     f"{_speed(task):.0f}",
                     " / ".join(str(card["tag_accuracy"]) for card in cards.values()),
@@ -160,4 +165,4 @@ class CrossValidate(_Table):
                 for score in ("precision", "recall", "f1"):
                     values = [fold[name][measure][score] for fold in folds]
                     cells.append(f"{score} {mean(values):.1f} ± {stdev(values):.1f}")
-                print(f"{measure:8}{'   '.join(cells)}")
+                print(f"{measure:10}{'   '.join(cells)}")

@@ -5,8 +5,10 @@ import os
 import re
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pyarrow.parquet as pq
 
 from conjsplit.decoding.parsed import Parsed
@@ -91,3 +93,13 @@ def rows(folder, table):
 
 def all_rows(folder):
     return {table: rows(folder, table) for table in TABLES}
+
+
+LABEL_LETTERS = "oBbCAa"  # outside; begin and inside before; conjunction; begin and inside after
+
+
+def label_paths(length, key):
+    """Every path that CONJR allows, from a pattern and not from the product's tables."""
+    spelled = ("".join(letters) for letters in product(LABEL_LETTERS, repeat=length))
+    valid = [s for s in spelled if s[key] == "C" and re.fullmatch("o*B[Bb]*CAa*o*", s)]
+    return np.array([[*map(LABEL_LETTERS.index, s)] for s in [*valid, "o" * length]])

@@ -6,6 +6,7 @@ import numpy as np
 
 from conjsplit.decoding.cky import decode
 from conjsplit.decoding.greedy import decode_spans
+from conjsplit.decoding.labelled import decode_labels
 from conjsplit.decoding.links import Scores
 from conjsplit.decoding.parsed import Parsed
 from conjsplit.features import Features
@@ -17,10 +18,12 @@ def decode_batch(
 ) -> Iterator[list[Parsed]]:
     end = 0
     for item in batch:
-        own = slice(end, end := end + len(item.keys))
-        on, outer = outputs["on"][own], outputs["outer"][own]
+        rows = slice(end, end := end + len(item.keys))
+        own = {name: scores[rows] for name, scores in outputs.items() if name != "tags"}
         if decoder == "cky":
-            scores = Scores(item.keys, len(item.words), on, outputs["inner"][own], outer)
+            scores = Scores(item.keys, len(item.words), own["on"], own["inner"], own["outer"])
             yield decode(scores, grammar)
+        elif decoder == "greedy":
+            yield decode_spans(item.words, item.keys, own["on"], own["outer"])
         else:
-            yield decode_spans(item.words, item.keys, on, outer)
+            yield decode_labels(item.words, item.keys, own["labels"], own["steps"])

@@ -47,6 +47,8 @@ def read_bracketed(text: str, strip_quotes: bool = False) -> Iterator[GoldSenten
                 words, tags = [], []
         elif (leaf := _node(tag, len(words), len(words) + 1)).label not in left_out:
             stack[-1].children.append(leaf)
+            if leaf.label == ".":  # OntoNotes writes the stops of speech as "/."
+                word = word.removeprefix("/") or word
             words.append(_ESCAPE.sub(lambda escape: _ESCAPES[escape[0]], word))
             tags.append(leaf.label)
     if stack:

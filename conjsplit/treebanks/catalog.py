@@ -11,17 +11,19 @@ from conjsplit.errors import ConjsplitError
 from conjsplit.grammar import EXTENDED, PAPER
 from conjsplit.treebanks.files import read_treebank
 from conjsplit.treebanks.gold import GoldConjunct, GoldSentence, derivable
-from conjsplit.treebanks.penn import read_wsj
+from conjsplit.treebanks.penn import read_ontonotes, read_wsj, read_wsj_for_conjr
 
 GUM_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")  # the freely licensed
 
 
 @dataclass(frozen=True)
 class Dataset:
-    repository: str  # empty if it needs a licence
-    commit: str
-    patterns: tuple[str, ...]  # what a sparse checkout needs
-    files: Callable[[Path, str], list[Path]]
+    repository: str = ""  # empty if it needs a licence
+    commit: str = ""
+    patterns: tuple[str, ...] = ()  # what a sparse checkout needs
+    files: Callable[[Path, str], list[Path]] = lambda root, split: []
+    reader: Callable[[Path, str], list[GoldSentence]] | None = None  # or this finds its own files
+    folder: str = ""  # if not its own name
     splits: tuple[str, ...] = ("train", "dev", "test")  # or "raw", for text without trees
 
 
@@ -83,7 +85,9 @@ DATASETS = {
         _mctb,
         splits=("test",),
     ),
-    "ptb": Dataset("", "", (), lambda root, _: []),  # `read_wsj` finds its files
+    "ptb": Dataset(reader=read_wsj),
+    "ptb-conjr": Dataset(reader=read_wsj_for_conjr, folder="ptb"),
+    "ontonotes": Dataset(reader=read_ontonotes, splits=("test",)),
     "sotu": Dataset(
         "https://github.com/stdlib-js/datasets-sotu",
         "3fe128bad40ad366f8696b7ca25f825ca36869ef",
@@ -112,8 +116,8 @@ def split_files(name: str, root: Path, split: str) -> list[Path]:
 
 
 def read_split(name: str, root: Path, split: str) -> Iterator[GoldSentence]:
-    if name == "ptb":
-        yield from read_wsj(root, split)
+    if reader := DATASETS[name].reader:
+        yield from reader(root, split)
     for path in split_files(name, root, split):
         sentences = read_treebank(path)
         parsed = root / f"const/{path.stem}.ptb"

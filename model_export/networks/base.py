@@ -14,6 +14,8 @@ class Network(nn.Module):
     inner  [keys, words, words]: log probabilities of the boundaries beside the key
     outer  [keys, words, words]: and of those away from it
     tags   [batch, words]: ids
+    labels [keys, words, labels]: a CRF's scores
+    steps  [keys, labels, labels]: and those of its transitions
     """
 
     encoder: Any

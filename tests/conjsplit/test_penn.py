@@ -67,3 +67,24 @@ def test_the_extensions_one_file_is_cut_by_count(tmp_path):
     (tmp_path / "PTB.ext").write_text("".join(map(numbered, range(49_208))))
     test = list(read_split("ptb", tmp_path, "test"))
     assert (len(test), int(test[0].words[0])) == (2416, 1921 + 1993 + 39_832 + 1700)
+
+
+def test_conjr_has_sections_of_its_own(tmp_path):
+    for section in range(25):
+        (tmp_path / f"wsj_{section:02}01.mrg").write_text(numbered(section))
+    found = [[int(x.words[0]) for x in read_split("ptb-conjr", tmp_path, s)] for s in penn.SECTIONS]
+    assert found == [list(range(19)), [19, 20, 21], [22, 23, 24]]
+
+
+def test_ontonotes_gives_english_coordinations_from_outside_the_journal(tmp_path):
+    with pytest.raises(ConjsplitError, match="no English trees"):
+        list(read_split("ontonotes", tmp_path, "test"))
+    tree = (
+        "(TOP (S (NP-SBJ (NN {}) (CC and) (NN jam))\n  (VP (VBP sell) (NP (-NONE- *))) (. /.)))\n\n"
+    )
+    for folder, word in {"english/bc": "tea", "english/nw/wsj": "oil", "chinese/bc": "cha"}.items():
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "a_0001.parse").write_text(tree.format(word) + numbered(1))
+    (sentence,) = read_split("ontonotes", tmp_path, "test")
+    assert conjuncts(sentence) == [["tea", "jam"]]
+    assert sentence.words[-2:] == ["sell", "."]

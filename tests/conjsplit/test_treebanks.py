@@ -138,6 +138,7 @@ def test_measures(read):
     scores = {measure: precision_recall_f1(judged, measure) for measure in MEASURES}
     assert scores["inner"] == pytest.approx((100, 50, 200 / 3))
     assert scores["exact"] == scores["outer"] == scores["whole"] == (0, 0, 0)
+    assert scores["conjunct"] == pytest.approx((100, 40, 400 / 7))
 
 
 def test_fetch_takes_the_pinned_commit_and_only_the_patterns(tmp_path):

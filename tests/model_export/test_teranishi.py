@@ -9,12 +9,14 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from conjsplit import ConjsplitError  # noqa: E402
+from conjsplit.treebanks.gold import GoldSentence  # noqa: E402
 from model_export.graphs import trace  # noqa: E402
 from model_export.initial import initial_model  # noqa: E402
 from model_export.recipes import ABLATIONS, get_recipe  # noqa: E402
 from model_export.vectors import read_vectors  # noqa: E402
 
 WORDS = "old bees make and sell wax".split()
+TRAINING = [GoldSentence(WORDS, ["NN"] * len(WORDS))] * 2
 KEY = 3
 PAIRS = list(product(range(KEY), range(KEY + 1, len(WORDS))))
 
@@ -22,7 +24,7 @@ PAIRS = list(product(range(KEY), range(KEY + 1, len(WORDS))))
 def scored(name, ablation=""):
     """The network, the words' states, and its outputs for the one key."""
     torch.manual_seed(0)
-    model = initial_model(get_recipe(name, "tiny", ablation), [WORDS] * 2)
+    model = initial_model(get_recipe(name, "tiny", ablation), TRAINING)
     network = model.network.eval().requires_grad_(False)
     for parameter in network.parameters():
         parameter.normal_(std=0.3)
@@ -68,9 +70,9 @@ def test_teranishi17():
     assert torch.allclose(on.sigmoid() * at_pairs(spans).exp(), wanted[:-1], atol=1e-5)
 
 
-@pytest.mark.parametrize("ablation", ABLATIONS)
+@pytest.mark.parametrize("ablation", ABLATIONS["teranishi19"])
 def test_an_ablation_exports_without_what_it_leaves_out(ablation):
-    model = initial_model(get_recipe("teranishi19", "tiny", ablation), [WORDS] * 2)
+    model = initial_model(get_recipe("teranishi19", "tiny", ablation), TRAINING)
     inputs = {value.name for value in trace(model).graph.input}
     assert inputs == {"pieces", "words", "keys", "pos", "characters"} - {
         ablation.removeprefix("no-")

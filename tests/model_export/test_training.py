@@ -11,6 +11,7 @@ import onnx  # noqa: E402
 from conjsplit import ConjsplitError  # noqa: E402
 from conjsplit.model_folder import BUNDLED, bundled_models  # noqa: E402
 from conjsplit.treebanks.bracketed import read_bracketed  # noqa: E402
+from conjsplit.treebanks.gold import GoldSentence  # noqa: E402
 from conjsplit.treebanks.normalize import normalize  # noqa: E402
 from conjsplit.treebanks.tiny import tiny_trees  # noqa: E402
 from model_export import export, graphs, training  # noqa: E402
@@ -74,14 +75,17 @@ def test_padding_does_not_reach_a_sentence(name):
         ["bees", "make", "honey", "and", "wax", "."],
         ("goats need salt , " * 5 + "and rope .").split(),
     )
-    model = initial_model(get_recipe(name, "tiny"), [short, long] * 2)
+    training = [GoldSentence(words, ["NN"] * len(words)) for words in (short, long)]
+    model = initial_model(get_recipe(name, "tiny"), training * 2)
     network = model.network.eval()
     for parameter in network.parameters():
         torch.nn.init.normal_(parameter, std=0.2)
 
     def outer(*sentences):
         inputs = model.inputs([model.features(words, ["NN"] * len(words)) for words in sentences])
-        return network(**inputs)[network.outputs.index("outer")][0, :3, 4:6]
+        return network(**inputs)[network.outputs.index("labels" if name == "conjr" else "outer")][
+            0, :3, 4:6
+        ]
 
     assert outer(short).std() > 1e-3
     assert torch.allclose(outer(short), outer(short, long), atol=1e-5)

@@ -18,7 +18,7 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("papers")
 
 
-@pytest.fixture(scope="module", params=["teranishi19", "teranishi17"])
+@pytest.fixture(scope="module", params=["teranishi19", "teranishi17", "conjr"])
 def model(request, folder):
     recipe = ("--recipe", request.param, "--preset", "tiny")
     result = luigi(folder, "FullPipeline", *recipe, "--output", request.param)
@@ -113,6 +113,6 @@ def test_one_command_trains_on_the_penn_treebank_and_prints_the_table(
     assert pytest.importorskip("luigi").build([task], local_scheduler=True)
     printed = capsys.readouterr().out
     assert "== teranishi19-small on ptb test" in printed and "Complete match" in printed
-    assert float(re.search(r"\| teranishi19-small \| (\S+) \|", printed)[1]) > 90
+    assert float(re.search(r"\| teranishi19-small \| (\S+) /", printed)[1]) > 90
     (description,) = tmp_path.glob("work/export/*/model.json")
     assert json.loads(description.read_text())["architecture"]["encoder_options"]["word"] == 3
