@@ -1,6 +1,7 @@
 """A trained network to a model folder, checked against torch."""
 
 import json
+import logging
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
@@ -31,6 +32,7 @@ from model_export.graphs import trace, write_graphs
 from model_export.trained import TorchModel
 from model_export.training import Corpora, sample_with_keys
 
+log = logging.getLogger(__name__)
 MAX_F1_LOST = 0.5
 CHECK_SENTENCES = 700  # of each dev split
 PARITY_SENTENCES = 300
@@ -47,9 +49,8 @@ def export(
     dev = {key: sample_with_keys(model, corpus, CHECK_SENTENCES) for key, corpus in dev.items()}
     sentences = [sentence for corpus in dev.values() for sentence in corpus]
     traced = trace(model)
-    write_graphs(traced, folder)
     (folder / VOCABULARY).write_bytes("\n".join(model.vocabulary).encode())
-    description = {
+    description: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
         "name": name,
         "architecture": model.architecture,
@@ -61,11 +62,9 @@ def export(
         "grammar": asdict(model.grammar),
         "tags": PENN_TAGS,
         "calibration": calibration.IDENTITY,
-        "checksums": file_checksums(folder, sorted(path.name for path in folder.iterdir())),
         "training": training,
     }
-    (folder / DESCRIPTION).write_text(json.dumps(description))
-    stored = open_model(folder)
+    stored = _write(folder, traced, description, int8_products=True)
 
     in_torch = model.parse(sentences)
     step = max(1, len(sentences) // PARITY_SENTENCES)
@@ -75,28 +74,50 @@ def export(
             f"Export failed: CUDA has no kernel for {', '.join(missing)}. "
             "Write that part of the network with other operators."
         )
-    parses = {
-        device: _parse(stored, folder / graph, pieces, sentences)
-        for (device, graph), pieces in zip(GRAPHS.items(), (0, _CHECK_BATCH_PIECES), strict=True)
-    }
-    f1 = {device: exact_f1(sentences, coordinations_of(found)) for device, found in parses.items()}
-    f1["torch"] = exact_f1(sentences, in_torch)
-    for device, graph in GRAPHS.items():
-        if f1["torch"] - f1[device] > MAX_F1_LOST:
-            raise ConjsplitError(
-                f"Export failed: {graph} scores {f1[device]:.2f} exact F1 on dev, and torch "
-                f"{f1['torch']:.2f}; at most {MAX_F1_LOST} may be lost. Train for longer."
-            )
+    wanted = exact_f1(sentences, in_torch)
+    try:
+        parses, f1 = _check_final_graphs(stored, sentences, wanted)
+    except ConjsplitError:
+        # BERT-base, for one, has a few huge activations, beside which the others round to nothing.
+        log.warning("Products in int8 cost too much accuracy. Trying float ones, which are slower.")
+        stored = _write(folder, traced, description, int8_products=False)
+        parses, f1 = _check_final_graphs(stored, sentences, wanted)
 
-    judged = list(outcomes(sentences, coordinations_of(parses["cpu"])))
+    judged = list(outcomes(sentences, coordinations_of(parses)))
     table = description["calibration"] = calibration.fit(judged)
-    remaining = iter(parses["cpu"])
+    remaining = iter(parses)
     description["scores"] = {
         "dev": {key: summarize(c, [next(remaining) for _ in c]) for key, c in dev.items()},
         "dev_exact_f1_by_graph": {device: round(score, 2) for device, score in f1.items()},
         "dev_precision_curve": calibration.precision_curve(judged, table),
     }
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n")
+
+
+def _write(
+    folder: Path, traced: onnx.ModelProto, description: dict[str, Any], int8_products: bool
+) -> ModelFolder:
+    write_graphs(traced, folder, int8_products)
+    names = sorted(path.name for path in folder.iterdir() if path.name != DESCRIPTION)
+    description |= {"int8_products": int8_products, "checksums": file_checksums(folder, names)}
+    (folder / DESCRIPTION).write_text(json.dumps(description))
+    return open_model(folder)
+
+
+def _check_final_graphs(
+    stored: ModelFolder, sentences: list[GoldSentence], in_torch: float
+) -> tuple[list[Parse | None], dict[str, float]]:
+    """The CPU graph's parses, and each graph's exact F1."""
+    parses, f1 = {}, {"torch": in_torch}
+    for (device, graph), pieces in zip(GRAPHS.items(), (0, _CHECK_BATCH_PIECES), strict=True):
+        parses[device] = _parse(stored, stored.path / graph, pieces, sentences)
+        f1[device] = exact_f1(sentences, coordinations_of(parses[device]))
+        if in_torch - f1[device] > MAX_F1_LOST:
+            raise ConjsplitError(
+                f"Export failed: {graph} scores {f1[device]:.2f} exact F1 on dev, and torch "
+                f"{in_torch:.2f}; at most {MAX_F1_LOST} may be lost. Train for longer."
+            )
+    return parses["cpu"], f1
 
 
 def _parse(

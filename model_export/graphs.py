@@ -1,7 +1,8 @@
 """One traced network to two ONNX graphs that share one file of weights.
 
 Large matrices are stored as integers with a scale for each output, other weights in half precision.
-The CPU graph multiplies in int8. The GPU graph restores the matrices on loading, and runs in half.
+The GPU graph restores the matrices on loading, and runs in half. The CPU graph multiplies in int8,
+or for a network that cannot bear that, restores them too.
 """
 
 import io
@@ -23,8 +24,8 @@ OPSET = 18
 LARGE = 30_000  # elements; smaller matrices are not worth quantising
 SHARED = 1_000  # smaller tensors stay inside each graph
 # Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights can overflow.
-MATRIX_LEVELS = 63
-TABLE_LEVELS = 127
+PRODUCT_LEVELS = 63
+FULL_LEVELS = 127
 _AXES = {
     "pieces": {0: "batch", 1: "pieces"},
     "words": {0: "batch", 2: "words"},
@@ -61,12 +62,13 @@ def trace(model: TorchModel) -> onnx.ModelProto:
     return onnx.load_from_string(buffer.getvalue())
 
 
-def write_graphs(traced: onnx.ModelProto, folder: Path) -> None:
-    gpu = convert_float_to_float16(_compress(traced, int8_products=False), keep_io_types=True)
+def write_graphs(traced: onnx.ModelProto, folder: Path, int8_products: bool) -> None:
+    levels = PRODUCT_LEVELS if int8_products else FULL_LEVELS
+    gpu = convert_float_to_float16(_compress(traced, levels, False), keep_io_types=True)
     OnnxModel(gpu).topological_sort(is_deterministic=True)
     offsets: dict[bytes, int] = {}
     with (folder / WEIGHTS).open("wb") as weights:
-        for device, model in (("cpu", _compress(traced, int8_products=True)), ("cuda", gpu)):
+        for device, model in (("cpu", _compress(traced, levels, int8_products)), ("cuda", gpu)):
             for tensor in model.graph.initializer:
                 if np.prod(tensor.dims) >= SHARED and (data := tensor.raw_data):
                     if data not in offsets:
@@ -78,7 +80,7 @@ def write_graphs(traced: onnx.ModelProto, folder: Path) -> None:
             (folder / GRAPHS[device]).write_bytes(model.SerializeToString())
 
 
-def _compress(traced: onnx.ModelProto, int8_products: bool) -> onnx.ModelProto:
+def _compress(traced: onnx.ModelProto, levels: int, int8_products: bool) -> onnx.ModelProto:
     model = onnx.ModelProto()
     model.CopyFrom(traced)
     weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
@@ -89,11 +91,11 @@ def _compress(traced: onnx.ModelProto, int8_products: bool) -> onnx.ModelProto:
         name = node.input[position] if position is not None else ""
         if name in weights and weights[name].ndim == 2 and weights[name].size >= LARGE:
             is_table = node.op_type == "Gather"
-            stored |= _quantize(name, weights[name], is_table)
+            stored |= _quantize(name, weights[name], levels, is_table)
             nodes += _lookup(node) if is_table else _product(node, int8_products)
         elif node.op_type == "LSTM":
             for name in node.input[1:3]:  # [1, 4 * hidden, inputs]
-                quantized = _quantize(name, weights[name][0].T, is_table=False)
+                quantized = _quantize(name, weights[name][0].T, levels, is_table=False)
                 stored |= {key: array[None] for key, array in quantized.items()}
                 if int8_products:
                     stored[f"{name}.zero"] = np.zeros(weights[name].shape[:2], np.int8)
@@ -120,8 +122,8 @@ def _compress(traced: onnx.ModelProto, int8_products: bool) -> onnx.ModelProto:
     return helper.make_model(graph, opset_imports=opsets, ir_version=model.ir_version)
 
 
-def _quantize(name: str, matrix: np.ndarray, is_table: bool) -> dict[str, np.ndarray]:
-    levels = TABLE_LEVELS if is_table else MATRIX_LEVELS
+def _quantize(name: str, matrix: np.ndarray, levels: int, is_table: bool) -> dict[str, np.ndarray]:
+    levels = FULL_LEVELS if is_table else levels
     scale = np.abs(matrix).max(axis=int(is_table), keepdims=is_table).clip(min=1e-3) / levels
     return {f"{name}.int8": np.round(matrix / scale).astype(np.int8), f"{name}.scale": scale}
 

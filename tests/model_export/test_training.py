@@ -9,7 +9,7 @@ torch = pytest.importorskip("torch", reason="needs the train extra")
 import onnx  # noqa: E402
 
 from conjsplit import ConjsplitError  # noqa: E402
-from conjsplit.model_folder import BUNDLED, bundled_models  # noqa: E402
+from conjsplit.model_folder import BUNDLED, bundled_models, open_model  # noqa: E402
 from conjsplit.treebanks.bracketed import read_bracketed  # noqa: E402
 from conjsplit.treebanks.gold import GoldSentence  # noqa: E402
 from conjsplit.treebanks.normalize import normalize  # noqa: E402
@@ -94,10 +94,19 @@ def test_padding_does_not_reach_a_sentence(name):
 def test_export_fails_if_quantising_costs_accuracy(trained, tmp_path, monkeypatch):
     real = graphs._quantize
     monkeypatch.setattr(
-        graphs, "_quantize", lambda name, matrix, is_table: real(name, matrix * 200, is_table)
+        graphs,
+        "_quantize",
+        lambda name, matrix, *how, **named: real(name, matrix * 200, *how, **named),
     )
     with pytest.raises(ConjsplitError, match=r"at most 0\.5 may be lost"):
         export.export(trained, "tiny", DEV, {}, tmp_path)
+
+
+def test_export_takes_float_products_if_int8_ones_cost_accuracy(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(graphs, "PRODUCT_LEVELS", 0.1)  # rounds every weight to zero
+    export.export(trained, "tiny", DEV, {}, tmp_path)
+    assert open_model(tmp_path).description["int8_products"] is False
+    assert not any(node.domain for node in onnx.load(tmp_path / "cpu.onnx").graph.node)
 
 
 def test_export_fails_if_the_float_graph_differs(trained, tmp_path, monkeypatch):
