@@ -107,7 +107,7 @@ def _load(system: str, device: str, clocks: dict[str, float]) -> Callable[[list[
 
 
 def measure(
-    system: str, device: str, sets: dict[str, list[str]]
+    system: str, device: str, sets: dict[str, list[str]], sample: int
 ) -> tuple[dict[str, Any], dict[str, Found]]:
     """Runs in a process of its own."""
     clocks: dict[str, float] = {}
@@ -117,7 +117,11 @@ def measure(
     figures: dict[str, Any] = {"start_seconds": round(time.perf_counter() - began, 2)}
     clocks.clear()
     began, began_wall = time.process_time(), time.perf_counter()
-    found = {name: parse(texts) for name, texts in sets.items()}
+    found = {name: parse(texts[:sample]) for name, texts in sets.items()}
+    sample_rate = sum(map(len, found.values())) / (time.process_time() - began)
+    figures["sample_sentences_per_cpu_second"] = round(sample_rate, 1)
+    for name, texts in sets.items():
+        found[name] += parse(texts[sample:])
     seconds, count = time.process_time() - began, sum(map(len, sets.values()))
     figures["sentences_per_cpu_second"] = round(count / seconds, 1)
     figures["sentences_per_second"] = round(count / (time.perf_counter() - began_wall), 1)
@@ -142,7 +146,7 @@ def main() -> None:
             name: [as_text(s)[0] for s in sentences[:limit]] for name, sentences in gold.items()
         }
         with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
-            figures, found = pool.submit(measure, system, args.device, sets).result()
+            figures, found = pool.submit(measure, system, args.device, sets, args.sample).result()
         for name, sentences in gold.items():
             figures[f"{name}_sample_f1"] = score(
                 sentences[: args.sample], found[name][: args.sample]

@@ -7,6 +7,7 @@ or for a network that cannot bear that, restores them too.
 
 import io
 import warnings
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -117,9 +118,23 @@ def _compress(traced: onnx.ModelProto, levels: int, int8_products: bool) -> onnx
         model.graph.output,
         [numpy_helper.from_array(array, name) for name, array in stored.items()],
     )
+    _fuse_biases(graph)
     opsets = [helper.make_opsetid("", OPSET)]
     opsets += [helper.make_opsetid("com.microsoft", 1)] * int8_products
     return helper.make_model(graph, opset_imports=opsets, ir_version=model.ir_version)
+
+
+def _fuse_biases(graph: onnx.GraphProto) -> None:
+    """An int8 product can add its bias as it goes, which the runtime does not see by itself."""
+    vectors = {t.name.removesuffix(".half") for t in graph.initializer if len(t.dims) == 1}
+    uses = Counter(name for node in graph.node for name in node.input)
+    products = {n.output[0]: n for n in graph.node if n.op_type == "DynamicQuantizeMatMul"}
+    for node in [node for node in graph.node if node.op_type == "Add"]:
+        bias, result = node.input
+        if bias in vectors and result in products and uses[result] == 1:
+            products[result].input.extend(["", bias])
+            products[result].output[0] = node.output[0]
+            graph.node.remove(node)
 
 
 def _quantize(name: str, matrix: np.ndarray, levels: int, is_table: bool) -> dict[str, np.ndarray]:
