@@ -11,6 +11,7 @@ Span = tuple[int, int]
 
 HYPHENS = frozenset("-‐‑")
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_OPENING, _CLOSING = {*BRACKETS, "“", '"'}, {*BRACKETS.values(), "”", '"'}
 
 _INVISIBLE = r"\u200b\u2060\ufeff"
 _LETTER = r"[\w\u0300-\u036f\u00ad]"  # combining accents and soft hyphens stay inside a word
@@ -65,9 +66,11 @@ def fold(word: str) -> str:
 def enclose(words: list[str], start: int, end: int) -> Span:
     """Widen a span over the adjacent brackets and quotes that it leaves unmatched."""
     while True:
-        inside = words[start:end]
         before = words[start - 1] if start else ""
         after = words[end] if end < len(words) else ""
+        if before not in _OPENING and after not in _CLOSING:
+            return start, end
+        inside = words[start:end]
         for opener, closer in (*BRACKETS.items(), ("“", "”")):
             opened, unopened = unmatched(inside, opener, closer)
             if (opened and after == closer) or (unopened and before == opener):

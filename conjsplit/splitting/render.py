@@ -39,8 +39,8 @@ def _without_stray_marks(words: Words, kept: list[int]) -> list[int]:
     """Drop the punctuation that a cut leaves doubled, leading or trailing."""
     clean: list[int] = []
     for at in kept:
-        word, previous = words.folded[at], words.word(clean[-1]) if clean else ""
         if at != (clean[-1] + 1 if clean else 0):
+            word, previous = words.folded[at], words.word(clean[-1]) if clean else ""
             if word in _PAUSES and (not previous or previous in _PAUSES or previous in _OPENERS):
                 continue
             if word == "." and previous.endswith((".", "!", "?")):

@@ -31,30 +31,32 @@ class Words:
         self.folded = list(map(fold, self.forms))
         self.depths = _bracket_depths(self.forms)
         self.is_question = "?" in self.forms[-2:]
+        self.is_word = [form[0].isalnum() for form in self.forms].__getitem__
+        self._folded_at: dict[int | None, str] = dict(enumerate(self.folded))
+        self._tag_at: dict[int | None, str] = dict(enumerate(tags))
 
     def __len__(self) -> int:
         return len(self.spans)
 
     def word(self, index: int | None) -> str:
         """The folded word, or "" outside the sentence."""
-        return self.folded[index] if index is not None and 0 <= index < len(self.spans) else ""
+        return self._folded_at.get(index, "")
 
     def tag(self, index: int | None) -> str:
-        return self.tags[index] if index is not None and 0 <= index < len(self.spans) else ""
+        return self._tag_at.get(index, "")
 
     def phrase(self, indexes: Iterable[int]) -> str:
         return " ".join([self.folded[index] for index in indexes])
-
-    def is_word(self, index: int) -> bool:
-        return self.forms[index][0].isalnum()
 
     def is_capitalised(self, index: int | None) -> bool:
         return index is not None and bool(self.word(index)) and self.forms[index][0].isupper()
 
     def lead(self, indexes: Sequence[int]) -> int:
         """The first word that is not an adverb."""
-        words = (at for at in indexes if self.is_word(at) or self.tags[at] in VERBS)
-        return next((at for at in words if self.tags[at] not in ADVERBS), indexes[-1])
+        for at in indexes:
+            if self.tags[at] in VERBS or (self.is_word(at) and self.tags[at] not in ADVERBS):
+                return at
+        return indexes[-1]
 
     def find(self, indexes: Iterable[int], entries: frozenset[str]) -> list[int]:
         """Where entries of a lexicon, of one word or several, begin."""
@@ -78,6 +80,8 @@ class Words:
 
     def unbracketed(self, indexes: Sequence[int], depth: int | None = None) -> list[int]:
         """Without the asides in brackets."""
+        if depth is None and not any(self.depths):
+            return list(indexes)
         if depth is None:
             depth = min((self.depths[index] for index in indexes), default=0)
         return [index for index in indexes if self.depths[index] <= depth]
