@@ -57,6 +57,9 @@ def _coordinations(record: dict[str, Any], words: list[str]) -> list[Parsed]:
         conjuncts = sorted(trim_span(words, *in_words(c)) for c in coordination["conjuncts"])
         if len(conjuncts) < 2:
             raise ValueError("a coordination has fewer than two conjuncts")
-        confidence = float(coordination.get("confidence") or 1)
+        given = coordination.get("confidence")
+        confidence = 1.0 if given is None else float(given)
+        if not 0 <= confidence <= 1:
+            raise ValueError(f"the confidence {confidence} is not between 0 and 1")
         found.append(Parsed(conjuncts, [in_words(coordination["coordinator"])], confidence))
     return found

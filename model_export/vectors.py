@@ -6,6 +6,7 @@ from zlib import crc32
 
 import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
+from gensim.utils import open as open_compressed
 
 from conjsplit.errors import ConjsplitError
 from conjsplit.tokens import fold
@@ -38,10 +39,12 @@ def train_vectors(sentences: Sequence[list[str]], width: int, seed: int) -> dict
 def read_vectors(path: str, wanted: set[str]) -> dict[str, np.ndarray]:
     """By folded word. Of words that fold alike, the first in the file stands."""
     try:
+        rows = _rows_without_header(path)
         vectors = KeyedVectors.load_word2vec_format(
             path,
             binary=path.removesuffix(".gz").endswith(".bin"),
-            no_header=not _has_header(path),
+            no_header=bool(rows),
+            limit=rows,
             unicode_errors="replace",
         )
     except (OSError, ValueError, EOFError) as error:
@@ -56,12 +59,15 @@ def read_vectors(path: str, wanted: set[str]) -> dict[str, np.ndarray]:
     return table
 
 
-def _has_header(path: str) -> bool:
-    from gensim.utils import open as open_compressed
-
+def _rows_without_header(path: str) -> int | None:
+    """None if a header gives their number."""
     with open_compressed(path, "rb") as file:
         fields = file.readline().split()
-    return len(fields) == 2 and all(field.isdigit() for field in fields)
+        if not fields:
+            raise ValueError("its first line is empty")
+        if len(fields) == 2 and all(field.isdigit() for field in fields):
+            return None
+        return 1 + sum(not line.isspace() for line in file)
 
 
 def vector_table(vocabulary: list[str], vectors: dict[str, np.ndarray]) -> np.ndarray:

@@ -88,7 +88,7 @@ BINARY = b"".join(word.encode() + b" " + np.float32(row).tobytes() for word, row
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("glove.txt", TEXT),
+        ("glove.txt", TEXT + b"\n \n"),
         ("w2v.vec", b"3 2\n" + TEXT),
         ("w2v.bin", b"3 2\n" + BINARY),
         ("glove.txt.gz", gzip.compress(TEXT, mtime=0)),
@@ -101,7 +101,8 @@ def test_word_vectors_load_from_a_file(tmp_path, name, content):
     assert {word: row.tolist() for word, row in table.items()} == {"bees": [1, 2], "wax": [3, 4]}
 
 
-def test_a_file_that_holds_no_vectors_is_explained(tmp_path):
-    (tmp_path / "notes.txt").write_text("Bees make honey.\n")
+@pytest.mark.parametrize("text", ["Bees make honey.\n", ""])
+def test_a_file_that_holds_no_vectors_is_explained(tmp_path, text):
+    (tmp_path / "notes.txt").write_text(text)
     with pytest.raises(ConjsplitError, match="Give GloVe's or word2vec's"):
         read_vectors(str(tmp_path / "notes.txt"), set())

@@ -102,6 +102,7 @@ def test_a_model_scores_as_its_own_output_does(files):
         ("Bees", "Ants", "object 1 .* its text is not"),
         ('"end": 19', '"end": 99', "object 1 .* no stretch"),
         ('"conjuncts"', '"spans"', "lacks 'conjuncts'"),
+        ('"conjuncts"', '"confidence": NaN, "conjuncts"', "nan is not between 0 and 1"),
         ("\n", " ", "has 1 lines, and the treebank 5"),
     ],
 )
