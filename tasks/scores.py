@@ -51,7 +51,8 @@ class Evaluate(ModelStep):
 
     def requires(self) -> list[Step]:
         require_choice("The split", self.split, ("dev", "test"))
-        _ = self.settings  # checks the parameters
+        if not self.model:
+            _ = self.settings  # checks the parameters
         return [*self.exports(), *self.extracts(self.names()).values()]
 
     def ingredients(self) -> Any:

@@ -106,6 +106,7 @@ def test_one_command_trains_on_the_penn_treebank_and_prints_the_table(
         recipe="teranishi19",
         preset="small",
         treebanks=["ptb"],
+        models=["fast"],
         epochs=3,
         jackknife=0,
         word_vectors=str(tmp_path / "glove.txt"),
@@ -114,5 +115,6 @@ def test_one_command_trains_on_the_penn_treebank_and_prints_the_table(
     printed = capsys.readouterr().out
     assert "== teranishi19-small on ptb test" in printed and "Complete match" in printed
     assert float(re.search(r"\| teranishi19-small \| (\S+) /", printed)[1]) > 90
+    assert float(re.search(r"\| fast \| (\S+) /", printed)[1]) > 50
     (description,) = tmp_path.glob("work/export/*/model.json")
     assert json.loads(description.read_text())["architecture"]["encoder_options"]["word"] == 3
