@@ -78,7 +78,7 @@ def export(
     try:
         parses, f1 = _check_final_graphs(stored, sentences, wanted)
     except ConjsplitError:
-        # BERT-base, for one, has a few huge activations, beside which the others round to nothing.
+        # One scale serves a whole tensor, so a few huge activations can round the others away.
         log.warning("Products in int8 cost too much accuracy. Trying float ones, which are slower.")
         stored = _write(folder, traced, description, int8_products=False)
         parses, f1 = _check_final_graphs(stored, sentences, wanted)
