@@ -16,7 +16,7 @@ REQUIRED = [
     "numpy>=2.4,<3",
     "onnxruntime>=1.32,<2",
     "pyarrow>=25",
-    "tokenizers>=0.23",
+    "tokenizers>=0.23,<0.24",  # 1.0 has no BertWordPieceTokenizer
     "tqdm>=4.70",
 ]
 EXTRAS = {
