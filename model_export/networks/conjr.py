@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from conjsplit.decoding.viterbi import LABELS
 from conjsplit.features import LONGEST_SUFFIX, TAG_INPUTS
 from model_export.networks.base import IMPOSSIBLE, Network
-from model_export.networks.encoders import BiLSTM, Dropout, make_bert, pick
+from model_export.networks.encoders import BiLSTM, Dropout, last_layer, load_bert, make_bert, pick
 
 _REACH = 2  # five positions: far left, next left, the conjunction, next right, far right
 _SUFFIX_FEATURES = 2
@@ -29,8 +29,7 @@ class MarkedBert(nn.Module):
         self.marker = nn.Parameter(scale * torch.randn(bert["hidden_size"]))
 
     def start_from(self, bert: Any) -> None:
-        self.bert.load_state_dict(bert.state_dict())
-        self.bert.embeddings.word_embeddings.requires_grad_(False)  # unseen words stay in step
+        load_bert(self.bert, bert)
 
     def pretrained_part(self) -> nn.Module:
         return self.bert
@@ -53,9 +52,7 @@ class MarkedBert(nn.Module):
         return torch.where(is_key[..., None], self.marker, vectors)
 
     def _states(self, embedded: Tensor, pieces: Tensor, words: Tensor) -> Tensor:
-        padding = (pieces == 0)[:, None, None, :] * IMPOSSIBLE  # [batch, 1, 1, pieces]
-        embedded = self.bert.embeddings(inputs_embeds=embedded)
-        states = self.bert.encoder(embedded, padding).last_hidden_state
+        states = last_layer(self.bert, self.bert.embeddings(inputs_embeds=embedded), pieces)
         positions = torch.arange(pieces.shape[1], device=pieces.device)
         first, last = words[:, 0, :, None], words[:, 1, :, None]
         own = ((first <= positions) & (positions <= last)).to(states.dtype)  # [., words, pieces]

@@ -58,10 +58,20 @@ def make_bert(sizes: dict[str, Any]) -> Any:
     return BertModel(config, add_pooling_layer=False)
 
 
+def load_bert(bert: Any, pretrained: Any) -> None:
+    bert.load_state_dict(pretrained.state_dict())
+    bert.embeddings.word_embeddings.requires_grad_(False)  # unseen words stay in step
+
+
+def last_layer(bert: Any, embedded: Tensor, pieces: Tensor) -> Tensor:
+    """[batch, pieces, hidden_size], from what `bert.embeddings` gave."""
+    padding = (pieces == 0)[:, None, None, :] * -1e4  # [batch, 1, 1, pieces]
+    return bert.encoder(embedded, padding).last_hidden_state
+
+
 def bert_states(bert: Any, pieces: Tensor, words: Tensor) -> Tensor:
     """[batch, words, hidden_size]: the mean of each word's first and last piece."""
-    padding = (pieces == 0)[:, None, None, :] * -1e4  # [batch, 1, 1, pieces]
-    states = bert.encoder(bert.embeddings(pieces), padding).last_hidden_state
+    states = last_layer(bert, bert.embeddings(pieces), pieces)
     return (pick(states, words[:, 0]) + pick(states, words[:, 1])) / 2
 
 
@@ -81,8 +91,7 @@ class TransformerEncoder(nn.Module):
         self.width = config.hidden_size + 2 * recurrent
 
     def start_from(self, bert: Any) -> None:
-        self.bert.load_state_dict(bert.state_dict())
-        self.bert.embeddings.word_embeddings.requires_grad_(False)  # unseen words stay in step
+        load_bert(self.bert, bert)
 
     def pretrained_part(self) -> nn.Module:
         return self.bert
