@@ -47,7 +47,7 @@ _PLAIN_MARKS = str.maketrans("“”„‘’‐‑−", '"""\'\'---', "\u00ad")
 
 
 def tokenize(text: str) -> list[Span]:
-    return [match.span() for match in _TOKEN.finditer(text)]
+    return list(map(re.Match.span, _TOKEN.finditer(text)))
 
 
 def join_tokens(tokens: Sequence[str]) -> tuple[str, list[Span]]:
@@ -60,7 +60,11 @@ def join_tokens(tokens: Sequence[str]) -> tuple[str, list[Span]]:
 @lru_cache(maxsize=100_000)
 def fold(word: str) -> str:
     """Lower case with plain quotes and hyphens: the form that lexicons and models look up."""
-    return '"' if word in ("``", "''") else word.lower().translate(_PLAIN_MARKS)
+    return plain_marks(word.lower())
+
+
+def plain_marks(word: str) -> str:
+    return '"' if word in ("``", "''") else word.translate(_PLAIN_MARKS)
 
 
 def enclose(words: list[str], start: int, end: int) -> Span:
@@ -87,7 +91,7 @@ def enclose(words: list[str], start: int, end: int) -> Span:
                 end += 1
 
 
-def unmatched(words: list[str], opener: str, closer: str) -> tuple[int, int]:
+def unmatched(words: Sequence[str], opener: str, closer: str) -> tuple[int, int]:
     opened = unopened = 0
     for word in words:
         if word == opener:

@@ -3,10 +3,12 @@
 This is a shallow reading from tags. The rules that use it lean towards leaving a sentence whole.
 """
 
-from functools import cached_property
+from bisect import bisect_left
+from itertools import filterfalse
 from typing import Literal
 
 from conjsplit.lexicons import lexicon
+from conjsplit.splitting.cached import cached_property
 from conjsplit.splitting.sites import Site
 from conjsplit.splitting.words import (
     ADVERBS,
@@ -27,6 +29,9 @@ _REPORTING_VERBS = lexicon("scope", "reporting verbs")
 _TIME_NOUNS = lexicon("scope", "time nouns")
 _STRONG_STOPS = {";", ":", "--", "—"}
 _HEADS = NOUNS | {"PRP", "CD", "EX"}
+_MODIFYING = NOUN_PHRASE - {"PRP"}
+_AFTER_DETERMINER = _MODIFYING - DETERMINERS
+_NOMINAL = _HEADS | DETERMINERS
 
 
 class Context:
@@ -42,11 +47,12 @@ class Context:
                 hidden.update(holder.dropped)
             holder = holder.parent
         self.depth = min(words.depths[site.start : site.end])
-        shown = [at for at in words.unbracketed(range(len(words)), self.depth) if at not in hidden]
-        self.before = [at for at in shown if at < site.start]
-        self.after = [at for at in shown if at >= site.end]
+        shown = words.unbracketed(range(len(words)), self.depth)
+        shown = [at for at in shown if at not in hidden] if hidden else shown
+        self.before = shown[: bisect_left(shown, site.start)]
+        self.after = shown[bisect_left(shown, site.end) :]
         self.options = [
-            words.unbracketed([at for at in option if at not in site.dropped] or option)
+            words.unbracketed([*filterfalse(site.dropped.__contains__, option)] or option)
             for option in site.options
         ]
         self.previous = self.before[-1] if self.before else None
@@ -63,7 +69,7 @@ class Context:
     @cached_property
     def is_nominal(self) -> bool:
         """Noun phrases, or modifiers of one shared noun."""
-        return all(kind in ("noun", "modifier") for kind in self.kinds) and (
+        return {"noun", "modifier"}.issuperset(self.kinds) and (
             "noun" in self.kinds or bool(self.shared_head)
         )
 
@@ -99,7 +105,7 @@ class Context:
         words, start = self.words, len(self.before)
         if words.tag(self.options[0][0]) in DETERMINERS | {"PRP"}:
             return [at for at in self.before[-1:] if words.tags[at] in DETERMINERS]
-        while start and words.tags[self.before[start - 1]] in NOUN_PHRASE - {"PRP"}:
+        while start and words.tags[self.before[start - 1]] in _MODIFYING:
             start -= 1
             if words.tags[self.before[start]] in DETERMINERS:
                 break
@@ -111,7 +117,7 @@ class Context:
         words, end = self.words, 0
         for position, at in enumerate(self.after):
             is_participle = words.tags[at] in ("VBN", "VBG") and words.word(at - 1) == "-"
-            if words.tags[at] not in NOUN_PHRASE - DETERMINERS - {"PRP"} and not is_participle:
+            if words.tags[at] not in _AFTER_DETERMINER and not is_participle:
                 break
             end = position + 1 if words.tags[at] in NOUNS else end
         return self.after[:end]
@@ -235,7 +241,7 @@ def _kind(words: Words, option: list[int]) -> Kind:
     tag, word = words.tags[lead], words.folded[lead]
     if tag in FINITE_VERBS or tag == "VB" or (tag == "TO" and words.tag(lead + 1) == "VB"):
         return "verb"
-    if _has_main_verb(words, core):
+    if words.has_tag(core, FINITE_VERBS) and _has_main_verb(words, core):
         return "clause"
     if tag in RELATIVES | {"WRB"} or (tag == "IN" and word in SUBORDINATORS):
         return "subordinate"
@@ -244,7 +250,7 @@ def _kind(words: Words, option: list[int]) -> Kind:
     if tag in VERBS and words.word(lead + 1) != "-":
         return "verb"
     head = next((p for p, at in enumerate(core) if words.tags[at] in PREPOSITIONS), len(core))
-    return "noun" if words.has_tag(core[:head], _HEADS | DETERMINERS) else "modifier"
+    return "noun" if words.has_tag(core[:head], _NOMINAL) else "modifier"
 
 
 def _has_main_verb(words: Words, indexes: list[int]) -> bool:

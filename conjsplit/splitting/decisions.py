@@ -96,7 +96,10 @@ def _verdict(context: Context, min_confidence: float) -> Verdict:
 
 
 def _first_reason(context: Context, rules: list[Rule]) -> str | None:
-    return next((reason for reason, applies in rules if applies(context)), None)
+    for reason, applies in rules:
+        if applies(context):
+            return reason
+    return None
 
 
 def _pair(context: Context, markers: list[int], candidates: list[Site]) -> Verdict:
@@ -119,10 +122,12 @@ def _pair(context: Context, markers: list[int], candidates: list[Site]) -> Verdi
 def _has_verb(words: Words) -> bool:
     """Titles, headings and captions have none, and so assert nothing."""
     main = words.unbracketed(range(len(words)))
+    if words.has_tag(main, FINITE_VERBS):
+        return True
     tags = [words.tags[at] for at in main]
     is_imperative = "VB" in tags and "TO" not in tags[: tags.index("VB")]
     # Taggers take some past tenses for participles.
     has_past = words.has_word(main[-2:], {".", "!", "?"}) and any(
         words.tags[at] == "VBN" and words.tag(at + 1) in DETERMINERS for at in main
     )
-    return not FINITE_VERBS.isdisjoint(tags) or is_imperative or has_past
+    return is_imperative or has_past

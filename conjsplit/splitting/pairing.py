@@ -17,7 +17,8 @@ def find_pairing(context: Context) -> tuple[list[int], list[Site]] | None:
     words, site = context.words, context.site
     if "clause" in context.kinds:
         return None
-    if len(context.sites) == 1 and not words.find(range(len(words)), _PAIRING_WORDS):
+    has_figures = len(context.sites) > 1 and any(_is_figures(words, s) for s in context.sites)
+    if not (has_figures or words.find(range(len(words)), _PAIRING_WORDS)):
         return None
     clause = _clause_with_asides(context)
     owner = site.parent.option_holding(site.start) if site.parent else None

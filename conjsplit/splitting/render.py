@@ -1,6 +1,7 @@
 """Writes one split: the kept tokens with their source spacing, and the repairs."""
 
 import re
+from itertools import filterfalse
 
 from conjsplit.results import Piece
 from conjsplit.splitting.repairs import Chosen, Edits, has_open_comma, repair
@@ -30,47 +31,47 @@ def render(words: Words, chosen: Chosen, verbatim: bool) -> tuple[str, list[Piec
         removed.update(range(site.start, option.start), range(option.stop, site.end), site.dropped)
         if site.closing_comma is not None and not has_open_comma(words, option):
             removed.add(site.closing_comma)
-    kept = _without_stray_marks(words, [at for at in range(len(words)) if at not in removed])
+    kept = _without_stray_marks(words, [*filterfalse(removed.__contains__, range(len(words)))])
     edits = {} if verbatim else repair(words, chosen, kept)
-    return _write(words, [at for at in kept if edits.get(at) != ""], edits)
+    if "" in edits.values():
+        kept = [at for at in kept if edits.get(at) != ""]
+    return _write(words, kept, edits)
 
 
 def _without_stray_marks(words: Words, kept: list[int]) -> list[int]:
     """Drop the punctuation that a cut leaves doubled, leading or trailing."""
     clean: list[int] = []
+    following = 0
     for at in kept:
-        if at != (clean[-1] + 1 if clean else 0):
+        if at != following:
             word, previous = words.folded[at], words.word(clean[-1]) if clean else ""
             if word in _PAUSES and (not previous or previous in _PAUSES or previous in _OPENERS):
                 continue
             if word == "." and previous.endswith((".", "!", "?")):
                 continue
-            if previous in _PAUSES | _DASHES and (word in _STOPS or word in CLOSERS):
+            if (word in _STOPS or word in CLOSERS) and previous in _PAUSES | _DASHES:
                 clean.pop()
+        following = at + 1
         clean.append(at)
     return clean or kept
 
 
 def _write(words: Words, kept: list[int], edits: Edits) -> tuple[str, list[Piece]]:
     writer = _Writer(words.text)
-    run_start = None  # where the stretch being copied began
-    for position, at in enumerate(kept):
-        start, end = words.spans[at]
-        previous = kept[position - 1] if position else None
-        if previous is not None and previous + 1 < at:
-            if run_start is not None:
-                writer.copy(run_start, words.spans[previous][1])
+    spans, previous = words.spans, kept[0]
+    copied = spans[previous][0]  # where the source that is still to be copied begins
+    for at in kept:
+        if previous + 1 < at:
+            writer.copy(copied, spans[previous][1])
             if _needs_space(words, previous, at):
                 writer.add(" ")
-            run_start = start
-        elif run_start is None:
-            run_start = start if previous is None else words.spans[previous][1]
+            copied = spans[at][0]
         if at in edits:
-            writer.copy(run_start, start)
-            writer.rewrite(start, end, edits[at])
-            run_start = None
-    if run_start is not None:
-        writer.copy(run_start, words.spans[kept[-1]][1])
+            writer.copy(copied, spans[at][0])
+            writer.rewrite(*spans[at], edits[at])
+            copied = spans[at][1]
+        previous = at
+    writer.copy(copied, spans[previous][1])
     return writer.finish()
 
 

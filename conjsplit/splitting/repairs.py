@@ -1,6 +1,7 @@
 """What must change around a conjunct that stands alone: verbs, articles, capitals and commas."""
 
 import re
+from bisect import bisect_left
 
 from conjsplit.lexicons import lexicon
 from conjsplit.splitting.context import Context
@@ -99,7 +100,7 @@ def has_open_comma(words: Words, option: range) -> bool:
 def repair(words: Words, chosen: Chosen, kept: list[int]) -> Edits:
     edits: Edits = {}
     for site, position in chosen.items():
-        phrase = [at for at in kept if at in site.subject]
+        phrase = kept[bisect_left(kept, site.subject.start) : bisect_left(kept, site.subject.stop)]
         _repair_number(words, edits, site, phrase)
         _repair_article(words, edits, site, phrase, kept)
         option = site.options[position]
@@ -127,7 +128,7 @@ def _repair_number(words: Words, edits: Edits, site: Site, phrase: list[int]) ->
 def _repair_article(
     words: Words, edits: Edits, site: Site, phrase: list[int], kept: list[int]
 ) -> None:
-    article = next((at for at in reversed(kept) if at < site.start and words.is_word(at)), -1)
+    article = next(filter(words.is_word, reversed(kept[: bisect_left(kept, site.start)])), -1)
     if words.word(article) not in ("a", "an") or words.tags[article] != "DT":
         return
     following = next((at for at in kept if at > article and words.is_word(at)), -1)

@@ -64,14 +64,18 @@ def resplit(sentence: Sentence, settings: SplitSettings) -> Sentence:
 def _rows(sites: list[Site], limit: int) -> tuple[list[tuple[Chosen, bool]], bool]:
     """The combinations to write, whether each is asserted, and whether the limit cut them."""
     active = [site for site in sites if site.decision != "whole"]
+    if not active:
+        return [({}, True)], False
+    if len(active) == 1 and active[0].decision == "split" and len(active[0].options) <= limit:
+        return [({active[0]: at}, True) for at in range(len(active[0].options))], False
     sure = [site for site in active if site.decision != "alternatives"]
-    plans = [(sure, True)] + [(active, False)] * (len(active) > len(sure))
-    is_capped = sum(_count(_units(group)) for group, _ in plans) > limit
+    plans = [(_units(sure), True)]
+    if len(active) > len(sure):
+        plans.append((_units(active), False))
+    is_capped = sum(_count(units) for units, _ in plans) > limit
     if is_capped:
-        plans = _one_at_a_time(active, limit)
-    rows = [
-        (chosen, asserted) for group, asserted in plans for chosen in _combinations(_units(group))
-    ]
+        plans = [(_units(group), asserted) for group, asserted in _one_at_a_time(active, limit)]
+    rows = [(chosen, asserted) for units, asserted in plans for chosen in _combinations(units)]
     return rows, is_capped
 
 

@@ -1,6 +1,7 @@
 """A coordination as a place to edit: the words to replace, and what may replace them."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 from conjsplit.decoding.parsed import Parsed
 from conjsplit.lexicons import lexicon
@@ -22,6 +23,7 @@ _TRAILING = lexicon("form", "trailing connectives")
 _CORRELATIVES = {"and": "both", "&": "both", "as": "both", "or": "either", "and/or": "either"}
 _UNITS = lexicon("names", "names") | lexicon("form", "fixed phrases")
 _NEGATIONS = {"not", "n't", "never", "cannot"}
+_LEADING = AUXILIARIES | _NEGATIONS
 _ONLY = lexicon("form", "after not")
 _BETWEEN_CORRELATIVE_AND_CONJUNCT = DETERMINERS | PREPOSITIONS | ADJECTIVES | {"``"}
 _JOINT_MARKS = {",", ";", ":", '"', "'", "-", "--", "–", "—"}
@@ -74,8 +76,7 @@ def _site(words: Words, index: int, parsed: Parsed) -> Site:
     for candidate in ([enclose(words.forms, *span) for span in spans], spans):
         options = _with_gaps(words, candidate, joints)
         start, end = options[0].start, options[-1].stop
-        results = ([*range(start), *option, *range(end, len(words))] for option in options)
-        if is_balanced := all(map(words.is_as_balanced, results)):
+        if is_balanced := all(words.stays_balanced(start, end, option) for option in options):
             break
     site = Site(index, parsed, word, start, end, options, is_sound=is_balanced and hyphens_fit)
     site.dropped = _correlative(words, site) | _trailing_connective(words, end)
@@ -86,13 +87,20 @@ def _site(words: Words, index: int, parsed: Parsed) -> Site:
     return site
 
 
-def phrases_around(words: Words, joint: Span) -> set[str]:
-    """A joint with up to three words on each side, whatever spans the parser chose."""
+def lies_in_phrase(words: Words, joint: Span, phrases: frozenset[str]) -> bool:
+    """Whether a joint and up to three words on each side are listed, whatever the parser chose."""
     start, end = joint
+    if words.word(start - 1) not in _non_final_words(phrases):
+        return False
     word = words.phrase(range(start, end)).replace("&", "and")
     lefts = [words.phrase(range(at, start)) for at in range(max(start - 3, 0), start)]
     rights = [words.phrase(range(end, at + 1)) for at in range(end, min(end + 3, len(words)))]
-    return {f"{left} {word} {right}" for left in lefts for right in rights}
+    return any(f"{left} {word} {right}" in phrases for left in lefts for right in rights)
+
+
+@cache
+def _non_final_words(phrases: frozenset[str]) -> set[str]:
+    return {word for phrase in phrases for word in phrase.split()[:-2]}
 
 
 def _join_units(words: Words, parsed: Parsed) -> tuple[list[Span], list[Span]]:
@@ -100,7 +108,7 @@ def _join_units(words: Words, parsed: Parsed) -> tuple[list[Span], list[Span]]:
     spans, joints = [parsed.conjuncts[0]], []
     for joint, span in zip(parsed.joints, parsed.conjuncts[1:], strict=True):
         is_inner_word = joint != parsed.joints[-1] and words.is_word(joint[0])
-        if is_inner_word and not _UNITS.isdisjoint(phrases_around(words, joint)):
+        if is_inner_word and lies_in_phrase(words, joint, _UNITS):
             spans[-1] = (spans[-1][0], span[1])
         else:
             spans.append(span)
@@ -114,12 +122,13 @@ def _share_leading_words(words: Words, spans: list[Span]) -> list[Span]:
     As the "was" of "[was born] and [raised here]", the "cannot" of "[cannot drive] and [text]",
     or the "no" of "[no leaks] or [cracks]". Left inside, a negation would be lost unseen.
     """
-    (start, end), later = spans[0], {words.tags[words.lead(range(*span))] for span in spans[1:]}
+    start, end = spans[0]
     cut = start
-    while cut < end - 1 and (
-        words.folded[cut] in AUXILIARIES | _NEGATIONS or words.tags[cut] in ("MD", "TO")
-    ):
+    while cut < end - 1 and (words.folded[cut] in _LEADING or words.tags[cut] in ("MD", "TO")):
         cut += 1
+    if cut == start and words.folded[start] != "no":
+        return spans
+    later = {words.tags[words.lead(range(*span))] for span in spans[1:]}
     tag, is_negated = words.tags[cut], words.has_word(range(start, cut), _NEGATIONS)
     if tag in ("VB", "VBN", "VBG"):
         is_shared = later == {tag} or (is_negated and later <= {"VB", "VBP", "VBN"})
@@ -131,6 +140,8 @@ def _share_leading_words(words: Words, spans: list[Span]) -> list[Span]:
 
 def _share_hyphenated(words: Words, spans: list[Span]) -> tuple[list[Span], bool]:
     """Cut "pre- and post-operative" or "IL-2 and -4" so that the hyphen is shared."""
+    if "-" not in words.folded:
+        return spans, True
 
     def is_hyphen(index: int) -> bool:
         return words.word(index) == "-"
@@ -172,14 +183,14 @@ def _with_gaps(words: Words, spans: list[Span], joints: list[Span]) -> list[rang
     """Words between a conjunct and a key belong with that conjunct, connectives aside."""
     options = []
     for position, (start, end) in enumerate(spans):
-        if position < len(joints):
+        if position < len(joints) and end < joints[position][0]:
             gap = range(end, joints[position][0])
             kept = [at for at in gap if words.folded[at] not in _JOINT_MARKS]
             end = kept[-1] + 1 if any(map(words.is_word, kept)) else end
         if position:
-            gap = range(joints[position - 1][1], start)
-            opens_aside = words.phrase(gap) == "," == words.word(start + 1)  # "and, later, B"
-            start = gap.start if opens_aside or any(map(words.is_word, gap)) else start
+            if gap := range(joints[position - 1][1], start):
+                opens_aside = words.phrase(gap) == "," == words.word(start + 1)  # "and, later, B"
+                start = gap.start if opens_aside or any(map(words.is_word, gap)) else start
             start = _after_connectives(words, start, end)
         options.append(range(start, end))
     return options
@@ -189,7 +200,7 @@ def _after_connectives(words: Words, start: int, end: int) -> int:
     at = start + (words.word(start) == ",")
     for length in (2, 1):
         following = at + length
-        if following < end and words.phrase(range(at, following)) in _CONNECTIVES:
+        if following < end and " ".join(words.folded[at:following]) in _CONNECTIVES:
             if not _is_connective(words, at, following):
                 break
             following += words.word(following) == "," and following + 1 < end
@@ -232,7 +243,9 @@ def _correlative(words: Words, site: Site) -> set[int]:
 
 def _trailing_connective(words: Words, end: int) -> set[int]:
     start = end + (words.word(end) == ",")
-    if words.phrase(range(start, len(words))) == "alike ?":
+    if not words.find(range(start, min(start + 1, len(words))), _TRAILING):
+        return set()
+    if words.folded[start:] == ["alike", "?"]:
         return set()  # "How are A and B alike?"
     for stop in (start + 1, start + 2):
         ends_phrase = words.word(start) == "alike" or not words.word(stop).isalnum()

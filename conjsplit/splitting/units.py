@@ -2,7 +2,7 @@
 
 from conjsplit.lexicons import lexicon
 from conjsplit.splitting.context import Context
-from conjsplit.splitting.sites import phrases_around
+from conjsplit.splitting.sites import lies_in_phrase
 from conjsplit.splitting.words import DETERMINERS, FINITE_VERBS, NOUNS, PROPER_NOUNS
 
 _NAMES = lexicon("names", "names")
@@ -28,7 +28,7 @@ def is_name(context: Context) -> bool:
         return False
     if words.word(start - 1) in _TITLES:
         return True  # "Mr. and Mrs. Ng"
-    if site.word == "&" or not _NAMES.isdisjoint(phrases_around(words, joint)):
+    if site.word == "&" or lies_in_phrase(words, joint, _NAMES):
         return "clause" not in context.kinds
     if not context.is_nominal or not all(words.is_capitalised(o[-1]) for o in context.options):
         return False
@@ -79,7 +79,7 @@ def is_fixed_phrase(context: Context) -> bool:
     if phrases[0] in _CATENATIVES and site.word == "and" and context.kinds[1] == "verb":
         return True
     is_short = min(map(len, context.options)) <= 3
-    return is_short and not _FIXED.isdisjoint(phrases_around(words, joint))
+    return is_short and lies_in_phrase(words, joint, _FIXED)
 
 
 def is_number(context: Context) -> bool:
