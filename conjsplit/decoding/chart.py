@@ -1,4 +1,4 @@
-"""The paper's CKY, compiled with Numba, over a sparse set of candidate links.
+"""The paper's CKY, over a sparse set of candidate links, in the Python that Numba compiles.
 
     COORD -> CONJ N? CC N? CONJ | CONJ SUB COORD        CONJ -> COORD | N
     N     -> COORD N | W COORD | W N | W
@@ -7,10 +7,11 @@ A separator's score depends on the first conjunct of the list to its right, so b
 span charts there is one for lists, indexed by their first conjunct and their end.
 """
 
+from functools import cache
+from itertools import count
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 # Columns of a link table.
 KEY, START, LEFT_END, RIGHT_START, END = range(5)
@@ -18,15 +19,30 @@ KEY, START, LEFT_END, RIGHT_START, END = range(5)
 KEY_START, KEY_END, COORDINATES, SEPARATES = range(4)
 NEVER = -1e18
 
+# Numba takes half a second to load and several to compile, more than a few charts take without it.
+PLAIN_CHARTS, PLAIN_WORDS = 5, 80
+_charts = count()
 
-def _compiled(function: Any) -> Any:
+
+def steps(length: int) -> tuple[Any, Any]:
+    """`candidate_links` and `best_tree`, compiled if that pays."""
+    is_quick = next(_charts) < PLAIN_CHARTS and length <= PLAIN_WORDS
+    return (candidate_links, best_tree) if is_quick else _compiled()
+
+
+@cache
+def _compiled() -> tuple[Any, Any]:
+    from numba import njit
+    from numba.extending import register_jitable
+
+    register_jitable(_best)
     try:
-        return njit(cache=True, nogil=True)(function)
+        jit = njit(cache=True, nogil=True)
+        return jit(candidate_links), jit(best_tree)
     except RuntimeError:  # nowhere to write the cache, as in a read-only container
-        return njit(nogil=True)(function)
+        return njit(nogil=True)(candidate_links), njit(nogil=True)(best_tree)
 
 
-@_compiled
 def candidate_links(
     keys: np.ndarray,  # [keys, 4]
     on: np.ndarray,  # [keys]
@@ -48,7 +64,7 @@ def candidate_links(
         width = length - end
         inners = inner[key, :start, end:length].copy().ravel()
         outers = outer[key, :start, end:length].copy().ravel()
-        best = on[key] + inners.max() + outers.max()
+        best = np.float64(on[key] + inners.max() + outers.max())
         ceiling += max(best, 0.0)
         floor = max(best, 0.0) - max_regret
         outer_choices = _best(outers, floor - on[key] - inners.max(), max_pairs)
@@ -67,13 +83,11 @@ def candidate_links(
     return links, np.array(gains), ceiling
 
 
-@_compiled
-def _best(scores: np.ndarray, floor: float, count: int) -> np.ndarray:
+def _best(scores: np.ndarray, floor: float, most: int) -> np.ndarray:
     kept = np.flatnonzero(scores >= floor - 1e-4)  # slack for float32 rounding
-    return kept if len(kept) <= count else kept[np.argsort(-scores[kept])[:count]]
+    return kept if len(kept) <= most else kept[np.argsort(-scores[kept], kind="mergesort")[:most]]
 
 
-@_compiled
 def best_tree(
     keys: np.ndarray,  # [keys, 4]
     links: np.ndarray,  # [links, 5], sorted by START
@@ -85,18 +99,18 @@ def best_tree(
     size = length + 1
     first_link = np.searchsorted(links[:, START], np.arange(size + 1))
     conjunct = np.full((size, size), -1, np.int64)  # a row of `lists` for each left conjunct
-    count = 0
+    rows = 0
     for link in links:
         if conjunct[link[START], link[LEFT_END]] < 0:
-            conjunct[link[START], link[LEFT_END]] = count
-            count += 1
+            conjunct[link[START], link[LEFT_END]] = rows
+            rows += 1
 
     plain = np.zeros((size, size))  # N; an empty gap scores 0
     plain_cut = np.zeros((size, size), np.int64)  # where N's leading COORD ends; 0 for a word
     coord = np.full((size, size), NEVER)
     coord_link = np.zeros((size, size), np.int64)
-    lists = np.full((count, size), NEVER)  # [first conjunct, end]
-    list_link = np.zeros((count, size), np.int64)
+    lists = np.full((rows, size), NEVER)  # [first conjunct, end]
+    list_link = np.zeros((rows, size), np.int64)
 
     for end in range(1, size):
         for start in range(end - 1, -1, -1):

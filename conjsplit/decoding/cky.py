@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from conjsplit.decoding import chart
 from conjsplit.decoding.links import Link, Scores, link_score
 from conjsplit.decoding.parsed import Parsed
 from conjsplit.decoding.shortcut import best_links, derive
@@ -28,8 +29,7 @@ def search_chart(scores: Scores, grammar: Grammar) -> list[list[Link]]:
     No tree beats the sum of the keys' best choices. Once a tree comes within `shortfall` of that
     ceiling, a link that loses more than `shortfall` by itself cannot be in a better one.
     """
-    from conjsplit.decoding import chart  # Numba is slow to import, and often not needed
-
+    candidate_links, best_tree = chart.steps(scores.length)
     keys = np.array(scores.keys, np.int64)
     on, inner, outer = (
         np.ascontiguousarray(array, np.float32) for array in (scores.on, scores.inner, scores.outer)
@@ -37,14 +37,12 @@ def search_chart(scores: Scores, grammar: Grammar) -> list[list[Link]]:
     max_pairs = math.isqrt(MAX_LINKS // len(keys))
     regret = FIRST_REGRET
     while True:
-        links, gains, ceiling = chart.candidate_links(
+        links, gains, ceiling = candidate_links(
             keys, on, inner, outer, scores.length, regret, max_pairs
         )
         order = np.argsort(links[:, chart.START], kind="stable")
         links, gains = links[order], gains[order]
-        score, chosen = chart.best_tree(
-            keys, links, gains, scores.length, grammar.gaps_beside_separators
-        )
+        score, chosen = best_tree(keys, links, gains, scores.length, grammar.gaps_beside_separators)
         shortfall = ceiling - score
         if not shortfall > regret:
             break

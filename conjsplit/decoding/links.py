@@ -29,8 +29,5 @@ class Link(NamedTuple):
 def link_score(scores: Scores, link: Link) -> float:
     """What a tree gains by this link, against leaving its key off."""
     key, (start, left_end), (right_start, end) = link
-    return float(
-        scores.on[key]
-        + scores.inner[key, left_end - 1, right_start]
-        + scores.outer[key, start, end - 1]
-    )
+    inner = scores.inner.item(key, left_end - 1, right_start)
+    return float(scores.on.item(key) + inner + scores.outer.item(key, start, end - 1))

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from conjsplit.decoding import chart
 from conjsplit.decoding.cky import decode, search_chart
 from conjsplit.decoding.links import Link, Scores, link_score
 from conjsplit.decoding.shortcut import best_links, derive
@@ -78,7 +79,9 @@ def total(scores, links):
 
 
 @pytest.mark.parametrize("grammar", [PAPER, EXTENDED], ids=["paper", "extended"])
-def test_chart_and_shortcut_equal_brute_force(grammar):
+@pytest.mark.parametrize("plain_charts", [0, 10**9], ids=["compiled", "plain"])
+def test_chart_and_shortcut_equal_brute_force(grammar, plain_charts, monkeypatch):
+    monkeypatch.setattr(chart, "PLAIN_CHARTS", plain_charts)
     rng = np.random.default_rng(7)
     shortcuts = lists = 0
     for _ in range(150):
