@@ -19,6 +19,7 @@ WEIGHTS = "weights.bin"
 GRAPHS = {"cpu": "cpu.onnx", "cuda": "gpu.onnx"}
 DATA_FILES = (VOCABULARY, WEIGHTS, *GRAPHS.values())
 TAGGER = "tagger.pt"  # Stanza's, beside a network that does not tag
+PARAMETERS = "parameters.onnx"  # for further training
 DECODERS = ("cky", "greedy", "viterbi")
 
 
@@ -32,6 +33,7 @@ class ModelFolder:
     outputs: list[str]
     reads_whole_words: bool  # or word pieces
     max_pairs: int  # keys times words squared, in one call
+    batch_axes: list[str]  # see `features.equal_batches`; none if each sentence must go alone
     decoder: str
     grammar: Grammar
     tags: list[str]
@@ -51,7 +53,10 @@ def bundled_models() -> list[str]:
 
 
 def files_of(description: dict[str, Any]) -> list[str]:
-    return [*DATA_FILES, *[TAGGER] * (TAGGER in description["checksums"])]
+    return [
+        *DATA_FILES,
+        *(name for name in (TAGGER, PARAMETERS) if name in description["checksums"]),
+    ]
 
 
 def file_checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
@@ -99,6 +104,7 @@ def _read(path: Path) -> ModelFolder:
         outputs=description["outputs"],
         reads_whole_words=description["reads_whole_words"],
         max_pairs=description["max_pairs"],
+        batch_axes=description.get("batch_axes", []),
         decoder=description["decoder"],
         grammar=Grammar(
             tuple(grammar["coordinators"]),

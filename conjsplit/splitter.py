@@ -1,9 +1,10 @@
 """Text in, simple sentences out. The command line and the pipeline both call this."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from conjsplit.boundaries import sentence_spans
 from conjsplit.model_folder import DEFAULT_MODEL
@@ -22,7 +23,12 @@ from conjsplit.splitting.words import Words
 from conjsplit.tags import PENN_TAGS
 from conjsplit.tokens import Span, fold, join_tokens, tokenize
 
-SENTENCES_AT_ONCE = {"cpu": 32, "cuda": 4096}
+Item = TypeVar("Item")
+
+# Many sentences at once make full batches. The first chunks are small, so that results start soon.
+FIRST_CHUNK = 32
+LARGEST_CHUNK = {"cpu": 2048, "cuda": 4096}
+CHUNK_CHARACTERS = 1_000_000
 _PENN_TAGS = frozenset(PENN_TAGS)
 
 
@@ -34,6 +40,18 @@ class Source(NamedTuple):
     start: int = 0
     spans: list[Span] | None = None
     tags: list[str] | None = None
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A chunk's many small objects would set off collections that find nothing: a tenth of time."""
+    if was_running := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 class Splitter:
@@ -89,37 +107,53 @@ class Splitter:
         )
 
     def _split_sources(self, sources: Iterable[Source]) -> Iterator[Sentence]:
-        pending = iter(sources)
-        while chunk := list(islice(pending, SENTENCES_AT_ONCE[self.device])):
+        for chunk in chunks(sources, self.device, lambda source: len(source.text)):
             yield from self._split_chunk(chunk)
 
+    @_collector_paused()
     def _split_chunk(self, sources: list[Source]) -> list[Sentence]:
         from conjsplit.parser import Unparsed
 
-        sentences = []
-        to_parse = {}
+        grammar = self._parser.model.grammar
+        sentences: dict[int, Sentence] = {}
+        to_parse, spans_of = {}, {}
         for index, source in enumerate(sources):
             spans, tags = _tokens_of(source)
-            words = [source.text[start:end] for start, end in spans]
-            keys = self._parser.model.grammar.keys(list(map(fold, words)))
+            text = source.text
+            words = [text[start:end] for start, end in spans]
+            keys = grammar.keys(list(map(fold, words)))
             too_long = (
-                len(source.text) > MAX_SENTENCE_CHARACTERS
+                len(text) > MAX_SENTENCE_CHARACTERS
                 or len(spans) > MAX_SENTENCE_TOKENS
                 or len(keys) > MAX_SENTENCE_KEYS
             )
-            status: Status = "too_long" if too_long else "no_coordination"
-            sentences.append(unsplit(source.text, status, spans, tags))
             if not too_long and (keys or (self._tag_all and words and not tags)):
-                to_parse[index] = Unparsed(words, keys, tags)
+                to_parse[index], spans_of[index] = Unparsed(words, keys, tags), spans
+            else:
+                status: Status = "too_long" if too_long else "no_coordination"
+                sentences[index] = unsplit(text, status, spans, tags)
 
         for index, parse in zip(to_parse, self._parser.parse(list(to_parse.values())), strict=True):
-            plain = sentences[index]
-            sentences[index] = rewrite(
-                Words(plain.text, plain._spans, parse.tags), parse.coordinations, self._settings
-            )
-        for source, sentence in zip(sources, sentences, strict=True):
-            sentence.document, sentence.start = source.document, source.start
-        return sentences
+            tagged = Words(sources[index].text, spans_of[index], parse.tags)
+            sentences[index] = rewrite(tagged, parse.coordinations, self._settings)
+        for index, source in enumerate(sources):
+            sentences[index].document, sentences[index].start = source.document, source.start
+        return [sentences[index] for index in range(len(sources))]
+
+
+def chunks(
+    items: Iterable[Item], device: str, characters: Callable[[Item], int]
+) -> Iterator[list[Item]]:
+    chunk: list[Item] = []
+    size, room = FIRST_CHUNK, CHUNK_CHARACTERS
+    for item in items:
+        chunk.append(item)
+        room -= characters(item)
+        if len(chunk) == size or room <= 0:
+            yield chunk
+            chunk, size, room = [], min(8 * size, LARGEST_CHUNK[device]), CHUNK_CHARACTERS
+    if chunk:
+        yield chunk
 
 
 def sources_of(text: str, document: int, is_one_sentence: bool) -> Iterator[Source]:

@@ -17,11 +17,14 @@ def _scored(judged: Sequence[Outcome]) -> tuple[np.ndarray, np.ndarray]:
     return np.array([p[0] for p in pairs]), np.array([p[1] for p in pairs], bool)
 
 
-def fit(judged: Sequence[Outcome]) -> dict[str, list[float]]:
-    """Beta calibration: a logistic regression on log p and log (1 - p), kept as a table."""
+def fit(judged: Sequence[Outcome]) -> dict[str, list[float]] | None:
+    """Beta calibration: a logistic regression on log p and log (1 - p), kept as a table.
+
+    None if there are too few to fit on.
+    """
     raw, right = _scored(judged)
     if min(right.sum(), (~right).sum()) < _FEWEST:
-        return IDENTITY
+        return None
 
     def logs(confidences: np.ndarray) -> np.ndarray:
         clipped = confidences.clip(1e-4, 1 - 1e-4)

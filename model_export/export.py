@@ -3,6 +3,7 @@
 import json
 import logging
 import tempfile
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import onnx
 from conjsplit.decoding.parsed import Parsed
 from conjsplit.errors import ConjsplitError
 from conjsplit.evaluation import coordinations_of, parse_gold, summarize
+from conjsplit.features import Features
 from conjsplit.metrics import exact_f1, outcomes
 from conjsplit.model_folder import (
     DESCRIPTION,
@@ -29,25 +31,37 @@ from conjsplit.treebanks.gold import GoldSentence
 from model_export import calibration
 from model_export.cuda_kernels import missing_cuda_kernels
 from model_export.graphs import trace, write_graphs
+from model_export.recipes import DISTILLED
 from model_export.trained import TorchModel
 from model_export.training import Corpora, sample_with_keys
 
 log = logging.getLogger(__name__)
 MAX_F1_LOST = 0.5
+CHANCE_FLIPS = 2  # close calls that rounding may turn, however few the sentences
 CHECK_SENTENCES = 700  # of each dev split
 PARITY_SENTENCES = 300
+RANGE_SENTENCES = 200
 _CHECK_BATCH_PIECES = 1000
 
 
 def export(
-    model: TorchModel, name: str, dev: Corpora, training: dict[str, Any], folder: Path
+    model: TorchModel,
+    name: str,
+    dev: Corpora,
+    training: dict[str, Any],
+    folder: Path,
+    spare: Sequence[GoldSentence] = (),
+    old_calibration: dict[str, list[float]] = calibration.IDENTITY,
 ) -> None:
     """Fill a folder that is empty, or holds a tagger. Raises if a graph disagrees with torch.
 
-    A network that does not tag takes the dev sentences' tags as they are.
+    A network that does not tag takes the dev sentences' tags as they are. Spare sentences
+    fill up a small dev set for the checks. The old calibration stays unless dev's gold can fit one.
     """
     dev = {key: sample_with_keys(model, corpus, CHECK_SENTENCES) for key, corpus in dev.items()}
-    sentences = [sentence for corpus in dev.values() for sentence in corpus]
+    held_out = [sentence for corpus in dev.values() for sentence in corpus]
+    lacking = max(0, 2 * CHECK_SENTENCES - len(held_out))
+    sentences = held_out + sample_with_keys(model, [*spare], lacking)
     traced = trace(model)
     (folder / VOCABULARY).write_bytes("\n".join(model.vocabulary).encode())
     description: dict[str, Any] = {
@@ -64,11 +78,13 @@ def export(
         "calibration": calibration.IDENTITY,
         "training": training,
     }
-    stored = _write(folder, traced, description, int8_products=True)
+    samples = [model.features(s.words, s.tags) for s in _spread(sentences, RANGE_SENTENCES)]
+    stored = _write(folder, model, traced, description, samples)
 
     in_torch = model.parse(sentences)
-    step = max(1, len(sentences) // PARITY_SENTENCES)
-    _check_float_graph(stored, traced, sentences[::step], in_torch[::step])
+    _check_float_graph(
+        stored, traced, *(_spread(s, PARITY_SENTENCES) for s in (sentences, in_torch))
+    )
     if missing := missing_cuda_kernels(onnx.load(folder / GRAPHS["cuda"])):
         raise ConjsplitError(
             f"Export failed: CUDA has no kernel for {', '.join(missing)}. "
@@ -80,11 +96,14 @@ def export(
     except ConjsplitError:
         # One scale serves a whole tensor, so a few huge activations can round the others away.
         log.warning("Products in int8 cost too much accuracy. Trying float ones, which are slower.")
-        stored = _write(folder, traced, description, int8_products=False)
+        stored = _write(folder, model, traced, description, samples=[])
         parses, f1 = _check_final_graphs(stored, sentences, wanted)
 
-    judged = list(outcomes(sentences, coordinations_of(parses)))
-    table = description["calibration"] = calibration.fit(judged)
+    judged = list(outcomes(held_out, coordinations_of(parses[: len(held_out)])))
+    fitted = (
+        None if DISTILLED in dev else calibration.fit(judged)
+    )  # a teacher's labels are no truth
+    table = description["calibration"] = fitted or old_calibration
     remaining = iter(parses)
     description["scores"] = {
         "dev": {key: summarize(c, [next(remaining) for _ in c]) for key, c in dev.items()},
@@ -94,12 +113,25 @@ def export(
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n")
 
 
+def _spread(items: list[Any], count: int) -> list[Any]:
+    return items[:: max(1, len(items) // count)]
+
+
 def _write(
-    folder: Path, traced: onnx.ModelProto, description: dict[str, Any], int8_products: bool
+    folder: Path,
+    model: TorchModel,
+    traced: onnx.ModelProto,
+    description: dict[str, Any],
+    samples: list[Features],
 ) -> ModelFolder:
-    write_graphs(traced, folder, int8_products)
+    write_graphs(model, traced, folder, samples)
+    axes = ["words", *["pieces"] * ("bert" in model.architecture["encoder_options"])]
     names = sorted(path.name for path in folder.iterdir() if path.name != DESCRIPTION)
-    description |= {"int8_products": int8_products, "checksums": file_checksums(folder, names)}
+    description |= {
+        "int8_products": bool(samples),
+        "batch_axes": axes if samples else [],  # float products vary a little with the batch
+        "checksums": file_checksums(folder, names),
+    }
     (folder / DESCRIPTION).write_text(json.dumps(description))
     return open_model(folder)
 
@@ -109,10 +141,10 @@ def _check_final_graphs(
 ) -> tuple[list[Parse | None], dict[str, float]]:
     """The CPU graph's parses, and each graph's exact F1."""
     parses, f1 = {}, {"torch": in_torch}
-    for (device, graph), pieces in zip(GRAPHS.items(), (0, _CHECK_BATCH_PIECES), strict=True):
+    for (device, graph), pieces in zip(GRAPHS.items(), (None, _CHECK_BATCH_PIECES), strict=True):
         parses[device] = _parse(stored, stored.path / graph, pieces, sentences)
         f1[device] = exact_f1(sentences, coordinations_of(parses[device]))
-        if in_torch - f1[device] > MAX_F1_LOST:
+        if in_torch - f1[device] > max(MAX_F1_LOST, 100 * CHANCE_FLIPS / len(sentences)):
             raise ConjsplitError(
                 f"Export failed: {graph} scores {f1[device]:.2f} exact F1 on dev, and torch "
                 f"{in_torch:.2f}; at most {MAX_F1_LOST} may be lost. Train for longer."
@@ -121,7 +153,7 @@ def _check_final_graphs(
 
 
 def _parse(
-    stored: ModelFolder, graph: Path, batch_pieces: int, sentences: list[GoldSentence]
+    stored: ModelFolder, graph: Path, batch_pieces: int | None, sentences: list[GoldSentence]
 ) -> list[Parse | None]:
     parser = Parser(stored, open_session(graph), batch_pieces)
     return parse_gold(parser, sentences, gold_tags=not stored.tags_itself)

@@ -45,7 +45,7 @@ class KnownVectors:
 
 
 def _identity(sentence: Features) -> tuple[int, ...]:
-    return len(sentence.pieces), *sentence.pieces, *sentence.first_piece
+    return len(sentence.pieces), *sentence.pieces, *sentence.starts
 
 
 @torch.no_grad()

@@ -1,32 +1,34 @@
-"""One traced network to two ONNX graphs that share one file of weights.
+"""One traced network to the ONNX graphs of a model folder.
 
-Large matrices are stored as integers with a scale for each output, other weights in half precision.
-The GPU graph restores the matrices on loading, and runs in half. The CPU graph multiplies in int8,
-or for a network that cannot bear that, restores them too.
+The GPU graph restores the quantised matrices on loading, and runs in half precision. The CPU graph
+multiplies in int8, or for a network that cannot bear that, restores them too.
 """
 
 import io
 import warnings
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
-from onnx.external_data_helper import set_external_data
 from onnxruntime.transformers.float16 import convert_float_to_float16
 from onnxruntime.transformers.onnx_model import OnnxModel
 
-from conjsplit.model_folder import GRAPHS, WEIGHTS
+from conjsplit.features import Features, collate
+from conjsplit.model_folder import GRAPHS, PARAMETERS
+from model_export.operators import Operators
+from model_export.parameters import parameter_graph
+from model_export.ranges import Range, measure_ranges
 from model_export.trained import TorchModel
+from model_export.weights import FULL_LEVELS, SHARED, Tensors, is_large, write_sharing_weights
 
 OPSET = 18
-LARGE = 30_000  # elements; smaller matrices are not worth quantising
-SHARED = 1_000  # smaller tensors stay inside each graph
 # Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights can overflow.
 PRODUCT_LEVELS = 63
-FULL_LEVELS = 127
+_FLOAT = TensorProto.FLOAT
 _AXES = {
     "pieces": {0: "batch", 1: "pieces"},
     "words": {0: "batch", 2: "words"},
@@ -63,133 +65,81 @@ def trace(model: TorchModel) -> onnx.ModelProto:
     return onnx.load_from_string(buffer.getvalue())
 
 
-def write_graphs(traced: onnx.ModelProto, folder: Path, int8_products: bool) -> None:
-    levels = PRODUCT_LEVELS if int8_products else FULL_LEVELS
-    gpu = convert_float_to_float16(_compress(traced, levels, False), keep_io_types=True)
+def write_graphs(
+    model: TorchModel, traced: onnx.ModelProto, folder: Path, samples: Sequence[Features]
+) -> None:
+    """The samples set the scales of int8 products. With none, the products are in float."""
+    weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in traced.graph.initializer}
+    levels, ranges = FULL_LEVELS, {}
+    if samples:
+        rounded = {node.input[0] for node in traced.graph.node if _multiplies(node, weights)}
+        inputs = (collate([sample], model.network.extra_inputs) for sample in samples)
+        levels, ranges = PRODUCT_LEVELS, measure_ranges(traced, sorted(rounded), inputs)
+    gpu = convert_float_to_float16(_compress(traced, weights, levels, {}), keep_io_types=True)
     OnnxModel(gpu).topological_sort(is_deterministic=True)
-    offsets: dict[bytes, int] = {}
-    with (folder / WEIGHTS).open("wb") as weights:
-        for device, model in (("cpu", _compress(traced, levels, int8_products)), ("cuda", gpu)):
-            for tensor in model.graph.initializer:
-                if np.prod(tensor.dims) >= SHARED and (data := tensor.raw_data):
-                    if data not in offsets:
-                        weights.write(bytes(-weights.tell() % 64))
-                        offsets[data] = weights.tell()
-                        weights.write(data)
-                    set_external_data(tensor, WEIGHTS, offsets[data], len(data))
-                    tensor.ClearField("raw_data")
-            (folder / GRAPHS[device]).write_bytes(model.SerializeToString())
+    graphs = {GRAPHS["cpu"]: _compress(traced, weights, levels, ranges), GRAPHS["cuda"]: gpu}
+    if "tags" in model.network.outputs:  # the others would need their tagger to train on
+        graphs[PARAMETERS] = parameter_graph(model.network, levels)
+    write_sharing_weights(graphs, folder)
 
 
-def _compress(traced: onnx.ModelProto, levels: int, int8_products: bool) -> onnx.ModelProto:
-    model = onnx.ModelProto()
-    model.CopyFrom(traced)
-    weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
-    stored: dict[str, np.ndarray] = {}
-    nodes = []
-    for node in model.graph.node:
-        position = {"MatMul": 1, "Gather": 0}.get(node.op_type)
-        name = node.input[position] if position is not None else ""
-        if name in weights and weights[name].ndim == 2 and weights[name].size >= LARGE:
-            is_table = node.op_type == "Gather"
-            stored |= _quantize(name, weights[name], levels, is_table)
-            nodes += _lookup(node) if is_table else _product(node, int8_products)
+def _multiplies(node: onnx.NodeProto, weights: Tensors) -> bool:
+    return node.op_type == "LSTM" or (node.op_type == "MatMul" and _is_large(node, 1, weights))
+
+
+def _is_large(node: onnx.NodeProto, position: int, weights: Tensors) -> bool:
+    name = node.input[position]
+    return name in weights and is_large(weights[name], is_table=node.op_type == "Gather")
+
+
+def _compress(
+    traced: onnx.ModelProto, weights: Tensors, levels: int, ranges: dict[str, Range]
+) -> onnx.ModelProto:
+    new = Operators(weights, levels, ranges)
+    for node in traced.graph.node:
+        if node.op_type == "Gather" and _is_large(node, 0, weights):
+            new.lookup(node)
+        elif not _multiplies(node, weights):
+            new.nodes.append(node)
         elif node.op_type == "LSTM":
-            for name in node.input[1:3]:  # [1, 4 * hidden, inputs]
-                quantized = _quantize(name, weights[name][0].T, levels, is_table=False)
-                stored |= {key: array[None] for key, array in quantized.items()}
-                if int8_products:
-                    stored[f"{name}.zero"] = np.zeros(weights[name].shape[:2], np.int8)
-            nodes += _recurrence(node, int8_products)
+            (new.int8_recurrence if ranges else new.float_recurrence)(node)
         else:
-            nodes.append(node)
+            (new.int8_product if ranges else new.float_product)(node)
 
-    used = {name for node in nodes for name in node.input}
+    nodes = _needed(new.nodes, {value.name for value in traced.graph.output})
+    used = {name for node in nodes for name in node.input} - new.stored.keys()
     for name, array in weights.items():
         if name in used and array.dtype == np.float32 and array.size >= SHARED:
-            stored[f"{name}.half"] = array.astype(np.float16)
-            nodes.insert(0, _to_float(f"{name}.half", name))
+            new.stored[f"{name}.half"] = array.astype(np.float16)
+            nodes.insert(0, helper.make_node("Cast", [f"{name}.half"], [name], name, to=_FLOAT))
         elif name in used:
-            stored[name] = array
-    graph = helper.make_graph(
-        nodes,
-        "conjsplit",
-        model.graph.input,
-        model.graph.output,
-        [numpy_helper.from_array(array, name) for name, array in stored.items()],
-    )
+            new.stored[name] = array
+    tensors = [numpy_helper.from_array(array, name) for name, array in new.stored.items()]
+    graph = helper.make_graph(nodes, "conjsplit", traced.graph.input, traced.graph.output, tensors)
     _fuse_biases(graph)
     opsets = [helper.make_opsetid("", OPSET)]
-    opsets += [helper.make_opsetid("com.microsoft", 1)] * int8_products
-    return helper.make_model(graph, opset_imports=opsets, ir_version=model.ir_version)
+    opsets += [helper.make_opsetid("com.microsoft", 1)] * bool(ranges)
+    return helper.make_model(graph, opset_imports=opsets, ir_version=traced.ir_version)
+
+
+def _needed(nodes: list[onnx.NodeProto], outputs: set[str]) -> list[onnx.NodeProto]:
+    """Without those that nothing reads any more, such as an LSTM's zero state."""
+    kept = []
+    for node in reversed(nodes):
+        if not outputs.isdisjoint(filter(None, node.output)):
+            outputs.update(node.input)
+            kept.append(node)
+    return kept[::-1]
 
 
 def _fuse_biases(graph: onnx.GraphProto) -> None:
     """An int8 product can add its bias as it goes, which the runtime does not see by itself."""
     vectors = {t.name.removesuffix(".half") for t in graph.initializer if len(t.dims) == 1}
     uses = Counter(name for node in graph.node for name in node.input)
-    products = {n.output[0]: n for n in graph.node if n.op_type == "DynamicQuantizeMatMul"}
+    products = {n.output[0]: n for n in graph.node if n.op_type == "MatMulIntegerToFloat"}
     for node in [node for node in graph.node if node.op_type == "Add"]:
         bias, result = node.input
         if bias in vectors and result in products and uses[result] == 1:
             products[result].input.extend(["", bias])
             products[result].output[0] = node.output[0]
             graph.node.remove(node)
-
-
-def _quantize(name: str, matrix: np.ndarray, levels: int, is_table: bool) -> dict[str, np.ndarray]:
-    levels = FULL_LEVELS if is_table else levels
-    scale = np.abs(matrix).max(axis=int(is_table), keepdims=is_table).clip(min=1e-3) / levels
-    return {f"{name}.int8": np.round(matrix / scale).astype(np.int8), f"{name}.scale": scale}
-
-
-def _node(op: str, inputs: list[str], output: str, **attributes: object) -> onnx.NodeProto:
-    return helper.make_node(op, inputs, [output], name=f"{output}/{op}", **attributes)  # type: ignore[arg-type]
-
-
-def _to_float(name: str, output: str) -> onnx.NodeProto:
-    return _node("Cast", [name], output, to=TensorProto.FLOAT)
-
-
-def _lookup(node: onnx.NodeProto) -> list[onnx.NodeProto]:
-    (table, indexes), (output,) = node.input, node.output
-    return [
-        _node("Gather", [f"{table}.int8", indexes], f"{output}.int8"),
-        _node("Gather", [f"{table}.scale", indexes], f"{output}.scale"),
-        _to_float(f"{output}.int8", f"{output}.float"),
-        _node("Mul", [f"{output}.float", f"{output}.scale"], output),
-    ]
-
-
-def _product(node: onnx.NodeProto, in_int8: bool) -> list[onnx.NodeProto]:
-    (states, matrix), (output,) = node.input, node.output
-    if in_int8:
-        inputs = [states, f"{matrix}.int8", f"{matrix}.scale"]
-        return [_node("DynamicQuantizeMatMul", inputs, output, domain="com.microsoft")]
-    return [
-        _to_float(f"{matrix}.int8", f"{output}.float"),
-        _node("Mul", [f"{output}.float", f"{matrix}.scale"], f"{output}.matrix"),
-        _node("MatMul", [states, f"{output}.matrix"], output),
-    ]
-
-
-def _recurrence(node: onnx.NodeProto, in_int8: bool) -> list[onnx.NodeProto]:
-    states, *matrices = node.input[:3]
-    options = {option.name: helper.get_attribute_value(option) for option in node.attribute}
-    if in_int8:
-        inputs = [states, *(f"{matrix}.int8" for matrix in matrices), *node.input[3:]]
-        inputs += [""] * (8 - len(inputs))  # the optional ones
-        inputs += [f"{matrix}.{part}" for matrix in matrices for part in ("scale", "zero")]
-        options["domain"] = "com.microsoft"
-        return [helper.make_node("DynamicQuantizeLSTM", inputs, node.output, node.name, **options)]
-    restore = [
-        step
-        for matrix in matrices
-        for step in (
-            _to_float(f"{matrix}.int8", f"{matrix}.float"),
-            _node("Mul", [f"{matrix}.float", f"{matrix}.scale"], f"{matrix}.scaled"),
-            _node("Transpose", [f"{matrix}.scaled"], f"{matrix}.restored", perm=[0, 2, 1]),
-        )
-    ]
-    inputs = [states, *(f"{matrix}.restored" for matrix in matrices), *node.input[3:]]
-    return [*restore, helper.make_node("LSTM", inputs, node.output, node.name, **options)]

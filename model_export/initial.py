@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoTokenizer, BertModel, logging
+from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
 from conjsplit.errors import ConjsplitError
 from conjsplit.treebanks.gold import GoldSentence
 from model_export.glove import tag_vectors
 from model_export.networks.conjr import Conjr
 from model_export.recipes import RANDOM, Recipe
+from model_export.roberta import as_bert
 from model_export.trained import TorchModel
 
 _SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]"]
@@ -32,7 +33,7 @@ def initial_model(recipe: Recipe, training: Sequence[GoldSentence]) -> TorchMode
         pretrained, vocabulary = _word_vectors(recipe, sentences)
         options["word"] = options["word"] if pretrained is None else pretrained.shape[1]
     elif recipe.pretrained:
-        pretrained, vocabulary = _download(recipe.pretrained)
+        pretrained, vocabulary = _download(recipe.pretrained, options.get("bert", {}))
     else:
         vocabulary = [*_SPECIAL, *sorted({word for words in sentences for word in words})]
     if "vocabulary" in options:
@@ -64,15 +65,16 @@ def _word_vectors(recipe: Recipe, sentences: Sequence[list[str]]) -> tuple[Any, 
     return torch.from_numpy(vectors.vector_table(vocabulary, found)), vocabulary
 
 
-def _download(name: str) -> tuple[Any, list[str]]:
+def _download(name: str, sizes: dict[str, Any]) -> tuple[Any, list[str]]:
     logging.set_verbosity_error()  # it would warn of the pooler, which we leave out
     try:
-        if (kind := AutoConfig.from_pretrained(name).model_type) != "bert":
-            raise ConjsplitError(f"The encoder {name} is a {kind} model. Give an uncased BERT.")
+        if (kind := AutoConfig.from_pretrained(name).model_type) not in ("bert", "roberta"):
+            raise ConjsplitError(f"The encoder {name} is a {kind} model. Give a BERT or a RoBERTa.")
         ids = AutoTokenizer.from_pretrained(name).get_vocab()
-        bert = BertModel.from_pretrained(name, add_pooling_layer=False)
+        network = AutoModel.from_pretrained(name, add_pooling_layer=False, **sizes)
     except (OSError, ValueError) as error:
         raise ConjsplitError(
             f"Cannot load the encoder {name}. Check its name, and that huggingface.co is in reach."
         ) from error
-    return bert, sorted(ids, key=ids.__getitem__)
+    pieces = sorted(ids, key=ids.__getitem__)
+    return as_bert(network, pieces) if kind == "roberta" else (network, pieces)

@@ -11,9 +11,11 @@ from conjsplit.settings import require_choice
 PRESETS = ("full", "small", "tiny")
 TINY = "tiny"  # the preset, and the treebank that it trains on
 DISTILLED = "distilled"  # in a mixture: raw text, labelled by the teacher
+OWN_TREES = "trees"  # in a mixture: the user's
 RANDOM = "random"  # for word vectors
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 BERT_BASE = "google-bert/bert-base-uncased"
+ROBERTA = "FacebookAI/roberta-base"
 ABLATIONS = {
     "teranishi19": ("no-pos", "no-characters", "no-vectors", "concatenation", "contextual"),
     "teranishi17": ("no-pos", "no-characters", "no-vectors", "contextual"),
@@ -122,6 +124,23 @@ RECIPES = {
         },
         batch_pieces=1200,
     ),
+    "large": Recipe(
+        name="large",
+        network={"network": "pairs", "encoder": "transformer", "hidden": 128},
+        # The top layers know little syntax, and the bottom ones need little change.
+        encoder_options={
+            "bert": {"num_hidden_layers": 9},
+            "frozen_layers": 3,
+            "recurrent": 128,
+            "dropout": 0.1,
+        },
+        pretrained=ROBERTA,
+        epochs=3,
+        pretrained_rate=1e-4,
+        head_rate=1.5e-3,
+        mixture={"craft": (0.3, 0.0), "ewt": (1.0, 0.15), "gum": (1.3, 0.4)},
+        batch_pieces=600,
+    ),
     "teranishi19": _TERANISHI19,
     "teranishi17": replace(
         _TERANISHI19,
@@ -157,6 +176,7 @@ _TINY_SIZES = {
         "num_attention_heads": 2,
         "intermediate_size": 512,  # wide enough to be quantised
     },
+    "frozen_layers": 0,
     "recurrent": 32,
     "embedding": 32,
     "word": 16,
@@ -171,6 +191,18 @@ def get_recipe(name: str, preset: str = "full", ablation: str = "") -> Recipe:
     require_choice("The preset", preset, PRESETS)
     recipe = _ablated(RECIPES[name], ablation) if ablation else RECIPES[name]
     return {"small": _small, TINY: _tiny}[preset](recipe) if preset != "full" else recipe
+
+
+def further_training(name: str, treebanks: Sequence[str], own: Sequence[str]) -> Recipe:
+    """For a model that this recipe made: gentler, and on other data."""
+    recipe = RECIPES[name]
+    public = recipe.on_treebanks(treebanks).mixture
+    return replace(
+        recipe,
+        mixture={name: public[name] for name in treebanks} | dict.fromkeys(own, (1.0, 0.5)),
+        pretrained_rate=recipe.pretrained_rate / 2,
+        head_rate=recipe.head_rate / 3,
+    )
 
 
 def _ablated(recipe: Recipe, ablation: str) -> Recipe:

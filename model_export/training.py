@@ -39,15 +39,19 @@ class Progress:
     history: list[dict[str, Any]] = field(default_factory=list)
 
 
-def train(recipe: Recipe, training: Corpora, dev: Corpora, folder: Path) -> None:
+def train(
+    recipe: Recipe, training: Corpora, dev: Corpora, folder: Path, start: TorchModel | None = None
+) -> None:
     """Write `best.pt` and `history.json` in the folder, going on from its checkpoint if any."""
     folder.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(recipe.seed)
-    model = initial_model(recipe, [s for corpus in training.values() for s in corpus])
+    model = start or initial_model(recipe, [s for corpus in training.values() for s in corpus])
     epochs = _schedule(recipe, model, training)
     trainer = _Trainer(recipe, model, sum(map(len, epochs)), folder / "checkpoint.pt")
     progress = trainer.progress
     dev = {name: sample_with_keys(model, corpus, DEV_SENTENCES) for name, corpus in dev.items()}
+    if start and not progress.step:
+        log.info("Before training: exact F1 %s", _scores(model, dev))
     if recipe.encoder_options.get("frozen"):
         began = time.monotonic()
         seen = [example.features for epoch in epochs for batch in epoch for example in batch]
@@ -60,10 +64,7 @@ def train(recipe: Recipe, training: Corpora, dev: Corpora, folder: Path) -> None
             for examples in epochs[epoch][progress.step - sum(map(len, epochs[:epoch])) :]:
                 trainer.step(examples)
                 bar.update()
-            scores = {
-                name: round(exact_f1(corpus, model.parse(corpus)), 2)
-                for name, corpus in dev.items()
-            }
+            scores = _scores(model, dev)
             if all(mean(scores.values()) >= mean(e["dev"].values()) for e in progress.history):
                 model.save(folder / "best.tmp")
                 (folder / "best.tmp").replace(folder / "best.pt")
@@ -82,6 +83,10 @@ def train(recipe: Recipe, training: Corpora, dev: Corpora, folder: Path) -> None
     (folder / "history.tmp").write_text(json.dumps(progress.history, indent=1))
     (folder / "history.tmp").replace(folder / "history.json")
     trainer.checkpoint.unlink(missing_ok=True)
+
+
+def _scores(model: TorchModel, dev: Corpora) -> dict[str, float]:
+    return {name: round(exact_f1(corpus, model.parse(corpus)), 2) for name, corpus in dev.items()}
 
 
 def sample_with_keys(

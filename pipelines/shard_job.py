@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 from conjsplit.results import Sentence
-from conjsplit.splitter import SENTENCES_AT_ONCE, Source, Splitter, sources_of
+from conjsplit.splitter import Source, Splitter, chunks, sources_of
 from conjsplit.splitting.rewrite import unsplit
 from pipelines.commit import Counts, new_counts, write_shard
 from pipelines.layout import Layout
@@ -40,11 +39,11 @@ def _read(shard: Shard, settings: ReadSettings, counts: Counts) -> Iterator[_Pen
             records["processed"] += 1
             records["empty"] += not record.text or record.text.isspace()
             records["read_as_windows_1252"] += record.is_windows_1252
-            for sentence_id, source in enumerate(_sources(record)):
+            for sentence_id, source in enumerate(sentences_of(record)):
                 yield record, sentence_id, source
 
 
-def _sources(document: Document) -> Iterable[Source]:
+def sentences_of(document: Document) -> Iterable[Source]:
     if document.cut == "lines":
         return (Source(line[0], 0, line.start()) for line in _LINE.finditer(document.text))
     if document.cut == "nowhere":
@@ -56,7 +55,7 @@ def _split(
     splitter: Splitter, items: Iterator[_Pending | Rejected], counts: Counts
 ) -> Iterator[Row | Rejected]:
     last_failed = None
-    while chunk := list(islice(items, SENTENCES_AT_ONCE[splitter.device])):
+    for chunk in chunks(items, splitter.device, _characters):
         yield from (item for item in chunk if isinstance(item, Rejected))
         pending = [item for item in chunk if not isinstance(item, Rejected)]
         results = _split_safely(splitter, [source for _, _, source in pending])
@@ -72,10 +71,14 @@ def _split(
             yield Row(document.doc_id, sentence_id, document.source, document.kept, result)
 
 
+def _characters(item: _Pending | Rejected) -> int:
+    return 0 if isinstance(item, Rejected) else len(item[2].text)
+
+
 def _split_safely(splitter: Splitter, sources: list[Source]) -> list[Sentence | Exception]:
     """One sentence's failure must not take its neighbours, or hours of a run, with it."""
     try:
-        return [*splitter._split_sources(sources)]
+        return [*splitter._split_chunk(sources)]
     except MemoryError:
         raise
     except Exception as error:

@@ -9,10 +9,11 @@ try:
     from tasks.defaults import set_defaults
 except ImportError as error:
     raise extra_needed("train", error) from error
+from tasks.adapt import Adapt
 from tasks.corpus import FullPipeline
 from tasks.models import TrainExport
 from tasks.scores import Compare, CrossValidate
 
-__all__ = ["Compare", "CrossValidate", "FullPipeline", "TrainExport"]
+__all__ = ["Adapt", "Compare", "CrossValidate", "FullPipeline", "TrainExport"]
 
 set_defaults()

@@ -12,7 +12,8 @@ from pipelines.layout import Layout
 from pipelines.shards import find_inputs
 from tasks.base import ListParameter, Step
 from tasks.data import Fetch
-from tasks.models import SAMPLE, ModelStep
+from tasks.distil import SAMPLE
+from tasks.models import ModelStep
 from tasks.scores import Evaluate
 
 log = logging.getLogger(__name__)

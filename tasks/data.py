@@ -3,12 +3,14 @@
 import json
 import logging
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import luigi
 
 from conjsplit.errors import ConjsplitError
+from conjsplit.settings import require_choice
 from conjsplit.treebanks import catalog
 from conjsplit.treebanks.bracketed import read_bracketed
 from conjsplit.treebanks.fetch import fetch
@@ -21,6 +23,12 @@ from pipelines import storage
 from tasks.base import Step, building
 
 log = logging.getLogger(__name__)
+
+
+def require_trainable(names: Sequence[str]) -> None:
+    trainable = tuple(name for name, found in catalog.DATASETS.items() if "train" in found.splits)
+    for name in names:
+        require_choice("A treebank", name, trainable)
 
 
 class Fetch(Step):

@@ -1,9 +1,8 @@
-"""Distilling, training and exporting a model."""
+"""Training and exporting a model."""
 
 import json
 import logging
 import shutil
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,47 +11,16 @@ import luigi
 
 from conjsplit.errors import ConjsplitError
 from conjsplit.model_folder import TAGGER, open_model
-from conjsplit.treebanks.catalog import DATASETS, read_raw
-from conjsplit.treebanks.files import read_gold, write_gold
+from conjsplit.treebanks.catalog import DATASETS
 from conjsplit.treebanks.gold import GoldSentence
 from model_export.recipes import DISTILLED, TINY
 from pipelines import storage
-from pipelines.local_workers import available_cores
 from tasks.base import Step, building, training_module
-from tasks.data import Fetch
+from tasks.distil import PUBLIC_TEXTS, SAMPLE, Distil
 from tasks.recipe import RecipeStep
 from tasks.tagging import TrainTagger
 
 log = logging.getLogger(__name__)
-SAMPLE = Path(__file__).with_name("sample.txt")
-
-
-class Distil(RecipeStep):
-    """Raw text, labelled by the teacher."""
-
-    def requires(self) -> list[Fetch]:
-        names = [name for name, dataset in DATASETS.items() if "raw" in dataset.splits]
-        return [] if self.preset == TINY else [self.clone(Fetch, dataset=name) for name in names]
-
-    def ingredients(self) -> Any:
-        return open_model(self.teacher).checksum
-
-    def run(self) -> None:
-        from conjsplit.parser import load_parser
-
-        teacher, _ = load_parser(self.teacher, "auto")
-        labelled = training_module("distillation").label(teacher, self._texts(), available_cores())
-        with building(self.folder) as scratch:
-            write_gold(labelled, scratch / "train.jsonl")
-
-    def _texts(self) -> Iterator[str]:
-        if self.preset == TINY:
-            yield SAMPLE.read_text(encoding="utf-8")
-        for fetched in self.requires():
-            yield from read_raw(fetched.dataset, fetched.folder)
-
-    def sentences(self) -> list[GoldSentence]:
-        return list(read_gold(self.folder / "train.jsonl"))
 
 
 class Train(RecipeStep):
@@ -63,13 +31,16 @@ class Train(RecipeStep):
         parts = min(self.jackknife, 2) if self.preset == TINY else self.jackknife
         return [self.tagger(parts, part) for part in range(parts * self.settings.needs_tagger)]
 
+    def _distil(self) -> Distil:
+        return self.clone(Distil, corpus=[str(SAMPLE)] if self.preset == TINY else PUBLIC_TEXTS)
+
     def data(self) -> list[Step]:
         """All that it requires but raw text."""
         taggers = [*self._jackknife(), self.tagger()] if self._jackknife() else []
         return [*self.extracts(self.settings.treebanks).values(), *taggers]
 
     def requires(self) -> list[Step]:
-        return [*self.data(), *[self.clone(Distil)] * (DISTILLED in self.settings.mixture)]
+        return [*self.data(), *[self._distil()] * (DISTILLED in self.settings.mixture)]
 
     def ingredients(self) -> Any:
         vectors = storage.stat(self.word_vectors) if self.word_vectors else ()
@@ -83,7 +54,7 @@ class Train(RecipeStep):
     def run(self) -> None:
         training = self.corpora("train")
         if DISTILLED in self.settings.mixture:
-            training[DISTILLED] = self.clone(Distil).sentences()
+            training[DISTILLED] = self._distil().sentences()
         training_module("training").train(self.settings, training, self.corpora("dev"), self.folder)
 
     def corpora(self, split: str) -> dict[str, list[GoldSentence]]:
@@ -132,11 +103,8 @@ class ModelStep(RecipeStep):
         return open_model(self.model).checksum if self.model else None
 
 
-class TrainExport(RecipeStep):
-    """Trains and exports a recipe, and points WORK_DIR/models/RECIPE at the result."""
-
-    def requires(self) -> Export:
-        return self.clone(Export)
+class Published(Step):
+    """A link with a plain name to the model folder that the required task makes."""
 
     @property
     def folder(self) -> Path:
@@ -152,3 +120,10 @@ class TrainExport(RecipeStep):
         link.symlink_to(Path("..", self.requires().folder.relative_to(self.work_dir)))
         link.replace(self.folder)
         log.info("The model is ready: --model %s", self.folder)
+
+
+class TrainExport(Published, RecipeStep):
+    """Trains and exports a recipe, and points WORK_DIR/models/RECIPE at the result."""
+
+    def requires(self) -> Export:
+        return self.clone(Export)

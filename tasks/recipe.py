@@ -6,12 +6,10 @@ import luigi
 
 from conjsplit.errors import ConjsplitError
 from conjsplit.model_folder import DEFAULT_MODEL
-from conjsplit.settings import require_choice
-from conjsplit.treebanks.catalog import DATASETS
 from conjsplit.treebanks.gold import GoldSentence, cut_out
 from model_export.recipes import RECIPES, TINY, Recipe, get_recipe
 from tasks.base import ListParameter, Step
-from tasks.data import Extract
+from tasks.data import Extract, require_trainable
 
 _DEV_PARTS = 10  # under cross-validation, one part of a fold's training data is its dev split
 
@@ -61,9 +59,7 @@ class RecipeStep(TreebankStep):
             not recipe.needs_tagger or recipe.word_vectors or recipe.pretrained
         ):
             raise ConjsplitError(f"{self.label()} takes no word vectors. Leave out --word-vectors.")
-        trainable = tuple(name for name, dataset in DATASETS.items() if "train" in dataset.splits)
-        for name in self.treebanks:
-            require_choice("A treebank", name, trainable)
+        require_trainable(self.treebanks)
         if self.treebanks and self.preset != TINY:
             recipe = recipe.on_treebanks(self.treebanks)
         return replace(

@@ -8,6 +8,8 @@ from transformers import BertConfig, BertModel
 
 from conjsplit.features import SHAPES
 
+_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # elsewhere it is slower than float32
+
 
 def pick(states: Tensor, positions: Tensor) -> Tensor:
     """[batch, n, width] at [batch, m] -> [batch, m, width]."""
@@ -66,7 +68,8 @@ def load_bert(bert: Any, pretrained: Any) -> None:
 def last_layer(bert: Any, embedded: Tensor, pieces: Tensor) -> Tensor:
     """[batch, pieces, hidden_size], from what `bert.embeddings` gave."""
     padding = (pieces == 0)[:, None, None, :] * -1e4  # [batch, 1, 1, pieces]
-    return bert.encoder(embedded, padding).last_hidden_state
+    with torch.autocast("cpu", torch.bfloat16, enabled=bert.training and _HAS_BFLOAT16):
+        return bert.encoder(embedded, padding).last_hidden_state.float()
 
 
 def bert_states(bert: Any, pieces: Tensor, words: Tensor) -> Tensor:
@@ -78,9 +81,14 @@ def bert_states(bert: Any, pieces: Tensor, words: Tensor) -> Tensor:
 class TransformerEncoder(nn.Module):
     """A BERT-style encoder under one recurrent layer, which also sees the letter case."""
 
-    def __init__(self, bert: dict[str, Any], recurrent: int, dropout: float) -> None:
+    def __init__(
+        self, bert: dict[str, Any], recurrent: int, dropout: float, frozen_layers: int = 0
+    ) -> None:
         super().__init__()
         self.bert = make_bert(bert)
+        if frozen_layers:
+            self.bert.embeddings.requires_grad_(False)
+            self.bert.encoder.layer[:frozen_layers].requires_grad_(False)
         config = self.bert.config
         self.dropout = self.bert.embeddings.dropout = Dropout(dropout)
         for layer in self.bert.encoder.layer:

@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import embedding
 
 from conjsplit.tags import PENN_TAGS
 from model_export.networks.base import IMPOSSIBLE, Network
@@ -11,6 +12,26 @@ from model_export.networks.encoders import RecurrentEncoder, TransformerEncoder
 
 ENCODERS: dict[str, Any] = {"transformer": TransformerEncoder, "recurrent": RecurrentEncoder}
 MAX_DISTANCE = 40
+
+
+class _Bilinear(nn.Module):
+    """Log probabilities of each pair of a left end and a right end."""
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.ends = nn.Linear(hidden, hidden)
+        self.together = nn.Linear(hidden, hidden, bias=False)
+        self.alone = nn.Linear(hidden, 1, bias=False)
+        self.scale = hidden**-0.5
+        nn.init.zeros_(self.together.weight)
+        nn.init.zeros_(self.alone.weight)
+
+    def forward(self, seen: Tensor, not_left: Tensor, not_right: Tensor) -> Tensor:
+        ends = torch.relu(self.ends(seen))  # [keys, words, hidden]
+        alone = self.alone(ends)  # [keys, words, 1]
+        score = self.together(ends) @ ends.transpose(1, 2) * self.scale  # [keys, words, words]
+        score = score + (alone + not_left) + (alone.transpose(1, 2) + not_right)
+        return score.flatten(1).log_softmax(1).view_as(score)
 
 
 class PairScorer(nn.Module):
@@ -26,9 +47,7 @@ class PairScorer(nn.Module):
         self.key = nn.Linear(3 * width, 3 * hidden)  # for the left, for the right, for on or off
         self.distance = nn.Embedding(2 * MAX_DISTANCE + 1, hidden)
         self.likeness = nn.Linear(hidden, hidden, bias=False)
-        self.ends = nn.Linear(hidden, 2 * hidden)  # as an inner end, as an outer end
-        self.bilinear = nn.Parameter(torch.zeros(2, hidden, hidden))
-        self.alone = nn.Parameter(torch.zeros(2, hidden, 1))
+        self.inner, self.outer = _Bilinear(hidden), _Bilinear(hidden)
         self.on = nn.Linear(2 * hidden, 1)
         nn.init.normal_(self.distance.weight, std=0.1)
 
@@ -38,37 +57,30 @@ class PairScorer(nn.Module):
         positions = torch.arange(count, device=states.device)
         is_left = positions < start[:, None]  # [keys, words]
         is_right = (positions >= end[:, None]) & (positions < lengths[row][:, None])
-        around = torch.stack([(start - 1).clamp(min=0), start, end.clamp(max=count - 1)], 1)
-        around = around + row[:, None] * count  # [keys, 3]: the word before, the key, the next
+        first = row[:, None] * count  # [keys, 1]: where its sentence starts among all words
+        around = torch.stack([(start - 1).clamp(min=0), start, end.clamp(max=count - 1)], 1) + first
 
-        key = self.key(states.flatten(0, 1)[around].flatten(1)[:, None])  # [keys, 1, 3 * hidden]
-        key_left, key_right, key_on = key.split(hidden, -1)  # each [keys, 1, hidden]
-        word = self.word(states)  # [batch, words, 3 * hidden]
-        as_left, as_right, alike = word[row].split(hidden, -1)  # each [keys, words, hidden]
-        beside = word.flatten(0, 1)[around][..., 2 * hidden :]  # [keys, 3, hidden]
+        # Both give three vectors each. Looking them up costs less than splitting and masking them.
+        key = self.key(states.flatten(0, 1)[around].flatten(1)[:, None]).view(-1, hidden)
+        word = self.word(states).view(-1, hidden)
+        key_at = 3 * torch.arange(keys.shape[0], device=states.device)  # [keys]
+        word_at, side = 3 * (first + positions), (~is_left).long()  # each [keys, words]
         # Parallel conjuncts start alike and end alike, so compare across the key.
-        left = is_left[..., None].to(states.dtype)
-        across = beside[:, :1] + left * (beside[:, 2:] - beside[:, :1])
+        across = 3 * torch.where(is_left, around[:, 2:], around[:, :1])
         offset = torch.where(is_left, positions - start[:, None], positions - end[:, None] + 1)
         seen = torch.relu(
-            left * (as_left + key_left)
-            + (1 - left) * (as_right + key_right)
-            + self.likeness(alike * across)
+            embedding(word_at + side, word)
+            + embedding(key_at[:, None] + side, key)
+            + self.likeness(embedding(word_at + 2, word) * embedding(across + 2, word))
             + self.distance(offset.clamp(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE)
         )  # [keys, words, hidden]
 
         not_left = (~is_left)[:, :, None] * IMPOSSIBLE  # [keys, words, 1]
         not_right = (~is_right)[:, None, :] * IMPOSSIBLE  # [keys, 1, words]
-        pairs = []
-        for kind, ends in enumerate(torch.relu(self.ends(seen)).split(hidden, -1)):
-            alone = ends @ self.alone[kind]  # [keys, words, 1]
-            score = (ends @ (self.bilinear[kind] / hidden**0.5)) @ ends.transpose(1, 2)
-            score = score + (alone + not_left) + (alone.transpose(1, 2) + not_right)
-            pairs.append(score.flatten(1).log_softmax(1).view_as(score))
-
-        best_left = (seen * left).amax(1)  # [keys, hidden]: is there a likely start?
-        on = self.on(torch.cat([torch.relu(key_on[:, 0]), best_left], -1))
-        return on[:, 0], *pairs
+        inner, outer = (pair(seen, not_left, not_right) for pair in (self.inner, self.outer))
+        best_left = (seen + not_left).amax(1)  # [keys, hidden]: is there a likely start?
+        on = self.on(torch.relu(torch.cat([embedding(key_at + 2, key), best_left], -1)))
+        return on[:, 0], inner, outer
 
 
 class PairNetwork(Network):

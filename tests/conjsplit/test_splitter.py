@@ -1,5 +1,6 @@
 """The public API, with the bundled model."""
 
+import gc
 import itertools
 import json
 import shutil
@@ -11,6 +12,7 @@ import pytest
 
 from conjsplit import ConjsplitError, Splitter, runtime
 from conjsplit.model_folder import BUNDLED, bundled_models
+from conjsplit.splitter import chunks
 from tests.helpers import CASES, texts
 
 BEES = "Bees make honey and wax."
@@ -42,11 +44,28 @@ def test_input_is_read_lazily(splitter):
     assert next(splitter.split(itertools.repeat(BEES))).status == "split"
 
 
-def test_results_depend_on_neither_batch_nor_thread(splitter):
+@pytest.mark.parametrize("model", ["accurate", "fast"])
+def test_results_depend_on_neither_batch_nor_thread(model):
+    splitter = Splitter(model, device="cpu")
     together = list(splitter.split(TEXTS, lines=True))
     with ThreadPoolExecutor(4) as pool:
         alone = list(pool.map(lambda text: next(splitter.split(text, lines=True)), TEXTS))
     assert [s.to_dict() for s in alone] == [s.to_dict() for s in together]
+
+
+@pytest.mark.parametrize("was_running", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(splitter, was_running):
+    (gc.enable if was_running else gc.disable)()
+    try:
+        next(splitter.split(itertools.repeat(BEES)))
+        assert gc.isenabled() is was_running
+    finally:
+        gc.enable()
+
+
+def test_chunks_grow_and_are_bounded_in_characters():
+    assert [*map(len, chunks(["x"] * 5000, "cpu", len))] == [32, 256, 2048, 2048, 616]
+    assert [*map(len, chunks(["x" * 600_000] * 5, "cpu", len))] == [2, 2, 1]
 
 
 def test_typography_does_not_change_the_parse(splitter):

@@ -7,19 +7,23 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 import onnx  # noqa: E402
+from transformers import RobertaConfig, RobertaModel  # noqa: E402
 
 from conjsplit import ConjsplitError  # noqa: E402
+from conjsplit.features import Featurizer  # noqa: E402
 from conjsplit.model_folder import BUNDLED, bundled_models, open_model  # noqa: E402
+from conjsplit.parser import load_parser  # noqa: E402
 from conjsplit.treebanks.bracketed import read_bracketed  # noqa: E402
 from conjsplit.treebanks.gold import GoldSentence  # noqa: E402
 from conjsplit.treebanks.normalize import normalize  # noqa: E402
 from conjsplit.treebanks.tiny import tiny_trees  # noqa: E402
-from model_export import export, graphs, training  # noqa: E402
+from model_export import export, graphs, parameters, training, weights  # noqa: E402
 from model_export.cuda_kernels import missing_cuda_kernels  # noqa: E402
 from model_export.examples import make_batch, make_example  # noqa: E402
 from model_export.initial import initial_model  # noqa: E402
 from model_export.objective import coordination_loss  # noqa: E402
 from model_export.recipes import RECIPES, get_recipe  # noqa: E402
+from model_export.roberta import as_bert  # noqa: E402
 from model_export.trained import TorchModel  # noqa: E402
 
 TRAIN, DEV = ({"tiny": [*map(normalize, read_bracketed(tiny_trees(s)))]} for s in ("train", "dev"))
@@ -92,12 +96,8 @@ def test_padding_does_not_reach_a_sentence(name):
 
 
 def test_export_fails_if_quantising_costs_accuracy(trained, tmp_path, monkeypatch):
-    real = graphs._quantize
-    monkeypatch.setattr(
-        graphs,
-        "_quantize",
-        lambda name, matrix, *how, **named: real(name, matrix * 200, *how, **named),
-    )
+    real = weights._quantized
+    monkeypatch.setattr(weights, "_quantized", lambda name, a, scale: real(name, a, scale * 500))
     with pytest.raises(ConjsplitError, match=r"at most 0\.5 may be lost"):
         export.export(trained, "tiny", DEV, {}, tmp_path)
 
@@ -119,6 +119,50 @@ def test_export_fails_if_the_float_graph_differs(trained, tmp_path, monkeypatch)
 @pytest.mark.parametrize("name", bundled_models())
 def test_only_the_gpu_graph_suits_cuda(name):
     assert missing_cuda_kernels(onnx.load(BUNDLED / name / "gpu.onnx")) == []
-    assert "DynamicQuantizeMatMul on float" in missing_cuda_kernels(
-        onnx.load(BUNDLED / name / "cpu.onnx")
-    )
+    on_cpu = missing_cuda_kernels(onnx.load(BUNDLED / name / "cpu.onnx"))
+    assert any(name.startswith("DynamicQuantizeLSTM") for name in on_cpu)
+
+
+@pytest.fixture(scope="module")
+def exported(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("exported")
+    export.export(trained, "tiny", DEV, {}, folder)
+    return folder
+
+
+def test_a_model_folder_gives_back_its_parameters(trained, exported):
+    restored = dict(parameters.restore(exported).network.named_parameters())
+    for name, wanted in trained.network.named_parameters():
+        assert (restored[name] - wanted).abs().max() <= wanted.abs().max() / 100 + 1e-5, name
+
+
+def test_int8_scores_do_not_depend_on_the_batch(exported):
+    parser, _ = load_parser(exported, "cpu")
+    assert parser.model.batch_axes == ["words", "pieces"]
+    odd = ["zzz", *["!", "and"] * 3, "7"]  # far outside the measured ranges
+    texts = [sentence.words for sentence in DEV["tiny"]] + [odd]
+    features = [
+        parser._featurizer.features(words, keys, None)
+        for words in texts
+        if (keys := parser.model.grammar.keys(words))
+    ]
+    batches = [[features[at] for at in batch] for batch in parser._batches(features)]
+    assert max(map(len, batches)) > 5
+    for batch in batches:
+        together, end = parser._score(batch), 0
+        for item in batch:
+            alone, rows = parser._score([item]), slice(end, end := end + len(item.keys))
+            for name in ("on", "inner", "outer"):
+                assert (together[name][rows] == alone[name][: len(item.keys)]).all()
+
+
+def test_roberta_in_berts_form_gives_the_same_states():
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "ĠThe", "Ġbee", "s", ",", "Ġ,", "Ċ", "Ã©"]
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = RobertaConfig(vocab_size=11, max_position_embeddings=514, type_vocab_size=1, **sizes)
+    roberta = RobertaModel(config, add_pooling_layer=False).eval()
+    bert, vocabulary = as_bert(roberta, pieces)
+    ours = Featurizer(vocabulary, False).features(["The", "bees", ",", "beeé"], [], None).pieces
+    wanted = roberta(torch.tensor([[0, 4, 5, 6, 7, 5, 10, 2]])).last_hidden_state
+    assert vocabulary[0] == "[PAD]"
+    assert torch.allclose(bert.eval()(torch.tensor([ours])).last_hidden_state, wanted, atol=0.02)
