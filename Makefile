@@ -31,7 +31,8 @@ train-export: $(VENV)/.train
 
 bench: $(VENV)/.dev
 	@test -n "$(DATA_DIR)" || { echo "Give DATA_DIR; see docs/benchmarks.md."; exit 1; }
-	$(BIN)/python -m benchmarks.peers "$(DATA_DIR)" $(if $(filter 1,$(GPU)),--device cuda)
+	$(BIN)/python -m benchmarks.peers "$(DATA_DIR)" \
+		$(if $(filter 1,$(GPU)),--device cuda --chart docs/peers-cuda.svg,--chart docs/peers.svg)
 
 # The two runtimes overwrite each other's files, so both must go before either is installed.
 gpu: $(VENV)/.base

@@ -38,6 +38,7 @@ TOOLS = [
     "duckdb",
     "flask",  # moto's server; its own extra brings every other service too
     "flask-cors",
+    "matplotlib",
     "moto[s3]",
     "mypy",
     "pandas",

@@ -1,158 +1,121 @@
-"""Accuracy and speed beside spaCy's parsers, from plain text, on one core each, in one run."""
+"""Accuracy and speed beside spaCy's parsers, on the same sentences and cores, in one run."""
 
 import argparse
-import json
 import multiprocessing
 import os
-import random
 import resource
+import subprocess
+import sys
 import time
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
-from benchmarks import spacy_rules
-from conjsplit import Splitter
-from conjsplit.decoding.parsed import Parsed
-from conjsplit.grammar import PAPER
-from conjsplit.metrics import exact_f1
+from benchmarks.figures import Figures, draw, table
+from benchmarks.plain_text import as_text, gold_sentences, score
+from benchmarks.systems import PEERS, SLOW_PEER, Found, load
+from conjsplit import ConjsplitError, Splitter
 from conjsplit.model_folder import bundled_models
-from conjsplit.tokens import Span
-from conjsplit.treebanks.catalog import read_split
-from conjsplit.treebanks.gold import GoldConjunct, GoldSentence, keep_paper_coordinators
+from pipelines.local_workers import available_cores
 
-Found = list[list[tuple[int, list[Span]]]]  # by sentence: a coordinator's offset, and its conjuncts
-
-TEST_SETS = ("craft", "mctb")
-SLOW_PEER = "en_core_web_trf"
-PEERS = ("en_core_web_sm", SLOW_PEER)
-_NO_SPACE_BEFORE = set(", . : ; ? ! ) ] % n't 's 're 've 'll 'm 'd".split())
+TEST_SETS = ("craft", "genia", "ewt", "mctb")
+WARM_UP = 300  # dev sentences, so that nothing is still to be loaded when the clock starts
+_START = "from benchmarks.systems import load; load({!r}, {!r})(['Bees make honey and wax.'])"
+_parse: Callable[[list[str]], Found]  # each worker's own
 
 
-def as_text(sentence: GoldSentence) -> tuple[str, list[Span]]:
-    text, spans, is_glued = "", [], True
-    for word, tag in zip(sentence.words, sentence.tags, strict=True):
-        is_glued &= word not in PAPER.coordinators or not text.endswith("-")
-        text += " " * (
-            not is_glued and word not in _NO_SPACE_BEFORE and tag not in ("HYPH", "''", "POS")
-        )
-        spans.append((len(text), len(text) + len(word)))
-        text += word
-        is_glued = word in ("(", "[", "$") or tag in ("HYPH", "``")
-    return text, spans
+def _prepare(system: str, device: str, warm_up: list[str]) -> None:
+    global _parse
+    _parse = load(system, device)
+    _parse(warm_up)
 
 
-def test_sentences(data: Path, name: str) -> list[GoldSentence]:
-    """Only the five coordinators that the peers know count, and edge punctuation does not."""
-    sentences = []
-    for sentence in map(keep_paper_coordinators, read_split(name, data / name, "test")):
-        for coordination in sentence.coordinations:
-            for at, conjunct in enumerate(coordination.conjuncts):
-                spans = [_trimmed(sentence, s, e) for s in conjunct.starts for e in conjunct.ends]
-                coordination.conjuncts[at] = GoldConjunct(*map(list, zip(*spans, strict=True)))
-        sentences += [sentence] * any(word in PAPER.coordinators for word in sentence.folded)
-    random.Random(0).shuffle(sentences)
-    return sentences
+def _work(texts: list[str]) -> tuple[Found, float, int]:
+    """What was found, the CPU seconds, and the peak memory so far in MB."""
+    began = time.process_time()
+    found = _parse(texts)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    return found, time.process_time() - began, peak
 
 
-def _trimmed(sentence: GoldSentence, start: int, end: int) -> Span:
-    words = [at for at in range(start, end) if any(map(str.isalnum, sentence.words[at]))]
-    return (words[0], words[-1] + 1) if words else (start, end)
-
-
-def score(sentences: list[GoldSentence], found: Found) -> float:
-    predictions = []
-    for sentence, coordinations in zip(sentences, found, strict=True):
-        starts = [start for start, _ in as_text(sentence)[1]]
-        parsed = []
-        for offset, conjuncts in coordinations:
-            key = bisect_right(starts, offset) - 1
-            spans = [(bisect_right(starts, a) - 1, bisect_left(starts, b)) for a, b in conjuncts]
-            parsed.append(Parsed([_trimmed(sentence, *span) for span in spans], [(key, key + 1)]))
-        predictions.append(parsed)
-    return round(exact_f1(sentences, predictions), 1)
-
-
-def _load(system: str, device: str, clocks: dict[str, float]) -> Callable[[list[str]], Found]:
-    if system in PEERS:
-        import spacy
-
-        if device == "cuda":
-            spacy.require_gpu()
-        nlp = spacy.load(system, exclude=["ner", "lemmatizer"])
-        return lambda texts: [
-            [*spacy_rules.coordinations(d)] for d in nlp.pipe(texts, batch_size=64)
-        ]
-
-    from conjsplit import splitter as module
-
-    def timed(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        def wrapper(*arguments: Any) -> Any:
-            began = time.process_time()
-            result = function(*arguments)
-            clocks[name] = clocks.get(name, 0) + time.process_time() - began
-            return result
-
-        return wrapper
-
-    splitter = Splitter(system, device=device)
-    splitter._parser.session.run = timed("onnx_runtime", splitter._parser.session.run)
-    module.rewrite = timed("splitting", module.rewrite)
-    return lambda texts: [
-        [(c.coordinator.start, [(x.start, x.end) for x in c.conjuncts]) for c in s.coordinations]
-        for s in splitter.split(texts, lines=True)
+def _workers(
+    stack: ExitStack, count: int, system: str, device: str, warm_up: list[str]
+) -> list[ProcessPoolExecutor]:
+    """Processes that have loaded the system, and wait."""
+    setting = (system, device, warm_up[: 4 if system == SLOW_PEER else None])
+    context = multiprocessing.get_context("forkserver")
+    pools = [
+        stack.enter_context(ProcessPoolExecutor(1, context, _prepare, setting))
+        for _ in range(count)
     ]
+    for started in [pool.submit(_work, []) for pool in pools]:
+        started.result()
+    return pools
 
 
-def measure(
-    system: str, device: str, sets: dict[str, list[str]], sample: int
-) -> tuple[dict[str, Any], dict[str, Found]]:
-    """Runs in a process of its own."""
-    clocks: dict[str, float] = {}
+def _wall_rate(pools: list[ProcessPoolExecutor], texts: list[str]) -> float:
     began = time.perf_counter()
-    parse = _load(system, device, clocks)
-    parse(["Bees make honey and wax."])
-    figures: dict[str, Any] = {"start_seconds": round(time.perf_counter() - began, 2)}
-    clocks.clear()
-    began, began_wall = time.process_time(), time.perf_counter()
-    found = {name: parse(texts[:sample]) for name, texts in sets.items()}
-    sample_rate = sum(map(len, found.values())) / (time.process_time() - began)
-    figures["sample_sentences_per_cpu_second"] = round(sample_rate, 1)
-    for name, texts in sets.items():
-        found[name] += parse(texts[sample:])
-    seconds, count = time.process_time() - began, sum(map(len, sets.values()))
-    figures["sentences_per_cpu_second"] = round(count / seconds, 1)
-    figures["sentences_per_second"] = round(count / (time.perf_counter() - began_wall), 1)
-    figures["peak_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    figures |= {f"share_in_{name}": round(spent / seconds, 3) for name, spent in clocks.items()}
-    return figures, found
+    for job in [pool.submit(_work, texts[at :: len(pools)]) for at, pool in enumerate(pools)]:
+        job.result()
+    return len(texts) / (time.perf_counter() - began)
+
+
+def _start_seconds(system: str, device: str) -> float:
+    began = time.perf_counter()
+    subprocess.run([sys.executable, "-c", _START.format(system, device)], check=True)
+    return time.perf_counter() - began
+
+
+def compare(data: Path, systems: list[str], device: str, sample: int) -> list[Figures]:
+    gold = {name: gold_sentences(data, name, "test") for name in TEST_SETS}
+    texts = {name: [as_text(sentence)[0] for sentence in gold[name]] for name in gold}
+    warm_up = [as_text(s)[0] for s in gold_sentences(data, "craft", "dev")[:WARM_UP]]
+    print("Sentences:", {name: len(own) for name, own in texts.items()}, flush=True)
+    results = [Figures(system) for system in systems]
+    with ExitStack() as stack:
+        workers = [_workers(stack, 1, system, device, warm_up)[0] for system in systems]
+        for name in TEST_SETS:  # the systems take turns, so that drift touches them alike
+            for figures, worker in zip(results, workers, strict=True):
+                own = texts[name][: sample if figures.system == SLOW_PEER else None]
+                found, seconds, figures.peak_mb = worker.submit(_work, own).result()
+                figures.sentences += len(own)
+                figures.cpu_seconds += seconds
+                figures.sample_f1[name] = score(gold[name][:sample], found[:sample])
+                if figures.system != SLOW_PEER:
+                    figures.f1[name] = score(gold[name], found)
+    everything = [text for own in texts.values() for text in own]
+    for figures in results:
+        share = everything[:: 100 if figures.system == SLOW_PEER else 1]
+        with ExitStack() as stack:
+            pools = _workers(stack, available_cores(), figures.system, device, warm_up)
+            figures.wall_seconds = len(everything) / _wall_rate(pools, share)
+        figures.start_seconds = _start_seconds(figures.system, device)
+    return results
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--systems", nargs="+", default=[*bundled_models(), *PEERS])
-    parser.add_argument("--sample", type=int, default=400, help="sentences a set for the slow peer")
+    parser.add_argument("--sample", type=int, default=300, help="sentences a set for the slow peer")
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    parser.add_argument("--chart", type=Path, help="where to draw accuracy against speed")
     args = parser.parse_args()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    gold = {name: test_sentences(args.data_dir, name) for name in TEST_SETS}
-    print({name: len(sentences) for name, sentences in gold.items()})
-    for system in args.systems:
-        limit = args.sample if system == SLOW_PEER else None
-        sets = {
-            name: [as_text(s)[0] for s in sentences[:limit]] for name, sentences in gold.items()
-        }
-        with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
-            figures, found = pool.submit(measure, system, args.device, sets, args.sample).result()
-        for name, sentences in gold.items():
-            figures[f"{name}_sample_f1"] = score(
-                sentences[: args.sample], found[name][: args.sample]
-            )
-            figures[f"{name}_f1"] = None if limit else score(sentences, found[name])
-        print(system, json.dumps(figures), flush=True)
+    try:
+        for system in args.systems:
+            if system not in PEERS:
+                Splitter(system, device=args.device)
+            elif not find_spec(system):
+                parser.error(f"{system} is missing. Run `python -m spacy download {system}`.")
+        results = compare(args.data_dir, args.systems, args.device, args.sample)
+    except ConjsplitError as error:
+        raise SystemExit(str(error)) from None
+    print(table(results))
+    if args.chart:
+        draw(results, args.chart)
 
 
 if __name__ == "__main__":
