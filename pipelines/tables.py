@@ -118,12 +118,24 @@ def _table(columns: pa.Schema, records: Sequence[tuple[Any, ...]]) -> pa.Table:
 def _tokens(sentences: Sequence[Sentence]) -> pa.Array:
     """Built from flat columns: tokens outnumber all other values together."""
     numbers = chain.from_iterable(chain.from_iterable(s._spans for s in sentences))
-    starts, ends = np.fromiter(numbers, np.int32).reshape(-1, 2).T
-    texts = [s.text[start:end] for s in sentences for start, end in s._spans]
+    spans = np.fromiter(numbers, np.int32).reshape(-1, 2).T  # [2, tokens]
+    counts = [len(s._spans) for s in sentences]
+    firsts = np.cumsum([0, *(len(s.text) for s in sentences[:-1])])
+    texts = _substrings("".join(s.text for s in sentences), spans + firsts.repeat(counts))
     tags = [*chain.from_iterable(s._tags_or_nulls() for s in sentences)]
-    columns = [pa.array(starts), pa.array(ends), pa.array(texts, _TEXT), pa.array(tags, _TEXT)]
-    offsets = pa.array(accumulate((len(s._spans) for s in sentences), initial=0), _INT)
+    columns = [*map(pa.array, spans), texts, pa.array(tags, _TEXT)]
+    offsets = pa.array(accumulate(counts, initial=0), _INT)
     return pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(columns, fields=_TOKEN))
+
+
+def _substrings(text: str, spans: np.ndarray) -> pa.Array:
+    """Cut from the text's bytes, with no Python string for each."""
+    encoded = np.frombuffer(text.encode() + b" ", np.uint8)
+    starts, ends = np.flatnonzero(encoded & 0xC0 != 0x80)[spans]  # those bytes begin a character
+    offsets = np.append(0, (ends - starts).cumsum())
+    data = encoded[(starts - offsets[:-1]).repeat(ends - starts) + np.arange(offsets[-1])]
+    buffers = (pa.py_buffer(offsets.astype(np.int32)), pa.py_buffer(data))
+    return pa.StringArray.from_buffers(len(starts), *buffers)
 
 
 def read_records(file: IO[bytes], columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
