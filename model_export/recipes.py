@@ -37,6 +37,7 @@ class Recipe:
     mixture: dict[str, tuple[float, float]]
     batch_pieces: int
     piece_dropout: float = 0.04
+    present_tense: int = 0  # copies of each distilled sentence that can have them
     max_gradient: float = 2.0
     seed: int = 1
     grammar: Grammar = EXTENDED
@@ -103,16 +104,16 @@ RECIPES = {
     ),
     "fast": Recipe(
         name="fast",
-        network={"network": "pairs", "encoder": "recurrent", "hidden": 64},
+        network={"network": "pairs", "encoder": "recurrent", "hidden": 48},
         encoder_options={
             "vocabulary": None,
             "embedding": 128,
-            "hidden": 128,
-            "layers": 2,
+            "hidden": 78,  # the CPU graph adds two units
+            "layers": 3,
             "dropout": 0.1,
         },
         pretrained=MINILM,
-        epochs=6,
+        epochs=10,
         pretrained_rate=2e-3,
         head_rate=3e-3,
         mixture={
@@ -120,9 +121,10 @@ RECIPES = {
             "genia": (0.7, 0.0),
             "ewt": (1.0, 0.5),
             "gum": (1.0, 0.5),
-            DISTILLED: (0.5, 0.0),
+            DISTILLED: (0.7, 0.5),
         },
         batch_pieces=1200,
+        present_tense=6,
     ),
     "large": Recipe(
         name="large",

@@ -19,7 +19,8 @@ from model_export.examples import Example, by_length, make_batch, make_example
 from model_export.frozen import KnownVectors
 from model_export.initial import initial_model
 from model_export.objective import objective_for
-from model_export.recipes import Recipe
+from model_export.present_tense import present_tense_copies
+from model_export.recipes import DISTILLED, Recipe
 from model_export.trained import TorchModel
 
 log = logging.getLogger(__name__)
@@ -101,9 +102,12 @@ def _schedule(recipe: Recipe, model: TorchModel, training: Corpora) -> list[list
     rng = random.Random(recipe.seed)
     drawn: list[list[Example]] = [[] for _ in range(recipe.epochs)]
     for name, weights in recipe.mixture.items():
+        corpus = training[name]
+        if name == DISTILLED and recipe.present_tense:
+            corpus = corpus + present_tense_copies(corpus, recipe.present_tense, rng)
         examples = [
             make_example(sentence, model, int(name in OWN_DIALECT))
-            for sentence in training[name]
+            for sentence in corpus
             if len(sentence.words) < MAX_PIECES - 1
         ]
         for has_keys, weight in zip((True, False), weights, strict=True):
