@@ -70,7 +70,11 @@ def building(folder: Path) -> Iterator[Path]:
     try:
         (scratch / "new").mkdir()
         yield scratch / "new"
-        (scratch / "new").rename(folder)
+        try:
+            (scratch / "new").rename(folder)
+        except OSError:
+            if not folder.is_dir():  # or else another process built the same thing first
+                raise
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
