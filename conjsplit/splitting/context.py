@@ -64,7 +64,17 @@ class Context:
         if "modifier" in kinds and self.shared_head:  # participles, as in "new and used lenses"
             pairs = zip(kinds, self.options, strict=True)
             return ["modifier" if kind == "verb" and len(o) == 1 else kind for kind, o in pairs]
+        if set(kinds) == {"modifier"} and self._is_bare_subject:
+            return ["noun" for _ in kinds]
         return kinds
+
+    @property
+    def _is_bare_subject(self) -> bool:
+        """Nouns that were tagged as adjectives, as in "Danish and Swedish are alike"."""
+        words = self.words
+        opens_clause = self.previous is None or words.word(self.previous) in SUBORDINATORS
+        are_adjectives = all(words.tags[option[-1]] == "JJ" for option in self.options)
+        return opens_clause and are_adjectives and words.tag(self.next) in FINITE_VERBS
 
     @cached_property
     def is_nominal(self) -> bool:

@@ -27,6 +27,23 @@ def test_verbatim_uses_source_words_only():
     ]
 
 
+@pytest.mark.parametrize(
+    ("marked", "tags", "expected"),
+    [
+        ("[Danish] and [Swedish] are alike.", "JJ CC JJ VBP JJ .", None),
+        ("We know that [red] and [green] differ.", "PRP VBP IN JJ CC JJ VBP .", None),
+        (
+            "[Welsh] and [Irish] are taught here.",
+            "JJ CC JJ VBP VBN RB .",
+            ["Welsh is taught here.", "Irish is taught here."],
+        ),
+    ],
+)
+def test_bare_adjectives_before_a_verb_are_its_subject(marked, tags, expected):
+    sentence = split_marked(marked, tags)
+    assert texts(sentence) == (expected or [sentence.text])
+
+
 def test_an_uncertain_coordination_stays_whole():
     sentence = split_marked(*KETTLE, confidence=0.7, min_confidence=0.8)
     assert (sentence.status, sentence.coordinations[0].reason) == ("whole", "uncertain")
