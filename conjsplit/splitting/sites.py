@@ -27,6 +27,7 @@ _LEADING = AUXILIARIES | _NEGATIONS
 _ONLY = lexicon("form", "after not")
 _BETWEEN_CORRELATIVE_AND_CONJUNCT = DETERMINERS | PREPOSITIONS | ADJECTIVES | {"``"}
 _JOINT_MARKS = {",", ";", ":", '"', "'", "-", "--", "–", "—"}
+_AND_OR_MARKS = {"/", "\\", "-", "("}
 
 
 @dataclass(eq=False)
@@ -80,11 +81,21 @@ def _site(words: Words, index: int, parsed: Parsed) -> Site:
             break
     site = Site(index, parsed, word, start, end, options, is_sound=is_balanced and hyphens_fit)
     site.dropped = _correlative(words, site) | _trailing_connective(words, end)
+    site.is_sound &= not any(_is_half_of_and_or(words, at) for at, _ in joints)
     if site.word == "but" and min(site.dropped, default=1) == 0:  # "Not only did it rain"
         site.is_sound &= words.tag(2) not in FINITE_VERBS
     if words.word(start - 2) == "alike" and words.tag(start - 1) in PREPOSITIONS:
         site.dropped.add(start - 2)  # "in the interest alike of A and B"
     return site
+
+
+def _is_half_of_and_or(words: Words, at: int) -> bool:
+    """As in "and / or", "and-or", "and (or)" or "or/and", which are not one token."""
+    other = {"and": "or", "or": "and"}.get(words.word(at))
+    return any(
+        words.word(at + step * (1 + (words.word(at + step) in _AND_OR_MARKS))) == other
+        for step in (-1, 1)
+    )
 
 
 def lies_in_phrase(words: Words, joint: Span, phrases: frozenset[str]) -> bool:

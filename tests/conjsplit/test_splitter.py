@@ -75,9 +75,16 @@ def test_typography_does_not_change_the_parse(splitter):
     assert (one.confidence, one.decision) == (other.confidence, other.decision)
 
 
+@pytest.mark.parametrize("joint", ["and / or", "and/ or", "and-or", "and (or)", "and or", "or/and"])
+def test_a_loosely_written_and_or_stays_whole(splitter, joint):
+    text = f"We sell jam {joint} tea."
+    (sentence,) = splitter.split(text)
+    assert [split.text for split in sentence.splits if split.asserted] == [text]
+
+
 def test_given_tokens_are_kept(splitter):
     (sentence,) = splitter.split_tokens(
-        [["We", "sell", "sugar-free", "jam", "and", "/", "or", "tea"]][:1]
+        [["We", "sell", "sugar-free", "jam", "and", "/", "or", "tea"]]
     )
     assert [token.text for token in sentence.tokens][2] == "sugar-free"
     assert not any(c.decision == "split" for c in sentence.coordinations)
