@@ -60,7 +60,7 @@ def draw(results: list[Figures], path: Path) -> None:
             )
         panel.set(title=title, xscale="log", xlabel="Sentences per CPU second")
         panel.xaxis.set_major_formatter("{x:,g}")
-        panel.margins(0.2)
+        panel.margins(0.3, 0.2)
         panel.grid(color="#e6e6e6")
         panel.spines[["top", "right"]].set_visible(False)
     panels[0].set_ylabel("Exact F1 of conjuncts")
