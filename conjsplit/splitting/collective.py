@@ -26,6 +26,7 @@ _JOINING_VERBS = lexicon("collective", "joining verbs")
 _COMPOSING = lexicon("collective", "composing phrases")
 _DIVIDING = lexicon("collective", "dividing words")
 _SYMMETRIC_ADJECTIVES = lexicon("collective", "symmetric adjectives")
+_COMPARING = lexicon("collective", "comparing words")
 _GROUP_ADJECTIVES = lexicon("collective", "group adjectives")
 _GROUP_NOUNS = lexicon("collective", "group nouns")
 _JOINING_NOUNS = lexicon("collective", "joining nouns")
@@ -67,7 +68,17 @@ def is_collective(context: Context) -> bool:
     )
     if modifies_subject and (_has_collective_predicate(context) or _is_one_figure(context)):
         return True
-    return _has_collective_governor(context)
+    return _are_compared(context) or _has_collective_governor(context)
+
+
+def _are_compared(context: Context) -> bool:
+    """As "Yields were similar in Kent and Essex", but not "They are similar in size and shape"."""
+    words, governor = context.words, context.governor
+    if governor is None or words.folded[governor] not in ("in", "for", "across"):
+        return False
+    named = context.shared_modifiers + context.options[-1] + context.shared_head
+    is_respect = all(words.tags[at] in ADJECTIVES | {"NN"} for at in named)
+    return not is_respect and words.has_word(range(max(governor - 2, 0), governor), _COMPARING)
 
 
 def _is_one_figure(context: Context) -> bool:
