@@ -30,19 +30,26 @@ def is_name(context: Context) -> bool:
         return True  # "Mr. and Mrs. Ng"
     if site.word == "&" or lies_in_phrase(words, joint, _NAMES):
         return "clause" not in context.kinds
-    if not context.is_nominal or not all(words.is_capitalised(o[-1]) for o in context.options):
+    if not all(words.is_capitalised(option[-1]) for option in context.options):
         return False
-    return _lies_within_name(context) or _shares_institution_word(context)
+    if _follows_institution(context):
+        return True
+    return context.is_nominal and (_lies_within_name(context) or _shares_institution_word(context))
+
+
+def _follows_institution(context: Context) -> bool:
+    """As "Department of Health and Human Services" or "Home for the Aged and Infirm"."""
+    words = context.words
+    lead_up = context.before[: len(context.before) - (words.word(context.previous) == "the")]
+    if len(lead_up) < 2 or words.folded[lead_up[-1]] not in _NAME_LINKS:
+        return False
+    return words.is_capitalised(lead_up[-2]) and words.folded[lead_up[-2]] in _INSTITUTIONS
 
 
 def _lies_within_name(context: Context) -> bool:
     words, previous = context.words, context.words.word(context.previous)
-    lead_up = context.before[: len(context.before) - (previous == "the")]
     if words.is_capitalised(context.next) and words.tag(context.next) in NOUNS:
         return True  # "Food and Drug Administration"
-    if len(lead_up) > 1 and words.folded[lead_up[-1]] in _NAME_LINKS:
-        head = lead_up[-2]  # "Department of Health and Human Services"
-        return words.is_capitalised(head) and words.folded[head] in _INSTITUTIONS
     if previous == '"':
         return words.word(context.next) in ('"', ",", ".")
     if (
