@@ -15,7 +15,7 @@ from conjsplit import Splitter
 from conjsplit.errors import ConjsplitError
 from conjsplit.grammar import PAPER
 from conjsplit.metrics import MEASURES
-from conjsplit.model_folder import open_model
+from conjsplit.model_folder import DEFAULT_MODEL, open_model
 from conjsplit.settings import require_choice
 from conjsplit.treebanks.catalog import DATASETS
 from conjsplit.treebanks.gold import GoldSentence, keep_paper_coordinators
@@ -97,14 +97,18 @@ class _Table(RecipeStep):
 class Compare(_Table):
     """Trains recipes, and prints the paper's table for each, then one table of them all."""
 
-    recipes = ListParameter(description="to train (default: the one of --recipe)")
+    recipe = luigi.Parameter(default="", description="to train (default: accurate, if no --models)")
+    recipes = ListParameter(description="several to train")
     models = ListParameter(description="bundled names or folders, to score beside them")
     ablations = ListParameter(description="each adds a row to each recipe")
     split = luigi.Parameter(default="test", description="or dev")
     test_sets = Evaluate.test_sets
 
     def requires(self) -> list[Evaluate]:
-        trained = product(self.recipes or [self.recipe], (self.ablation, *self.ablations))
+        recipes = self.recipes or [self.recipe or DEFAULT_MODEL]
+        if self.models and not (self.recipes or self.recipe or self.ablation or self.ablations):
+            recipes = []
+        trained = product(recipes, (self.ablation, *self.ablations))
         return [self.evaluation(recipe=name, ablation=part) for name, part in trained] + [
             self.evaluation(model=model) for model in self.models
         ]

@@ -118,3 +118,17 @@ def test_one_command_trains_on_the_penn_treebank_and_prints_the_table(
     assert float(re.search(r"\| fast \| (\S+) /", printed)[1]) > 50
     (description,) = tmp_path.glob("work/export/*/model.json")
     assert json.loads(description.read_text())["architecture"]["encoder_options"]["word"] == 3
+
+
+@pytest.mark.parametrize(
+    ("parameters", "rows"),
+    [
+        ({}, [("accurate", "")]),
+        ({"models": ["accurate", "fast"]}, [("", "accurate"), ("", "fast")]),
+        ({"recipe": "accurate", "models": ["fast"]}, [("accurate", ""), ("accurate", "fast")]),
+    ],
+)
+def test_comparing_finished_models_trains_only_what_was_asked_for(parameters, rows):
+    from tasks import Compare
+
+    assert [(task.recipe, task.model) for task in Compare(**parameters).requires()] == rows
