@@ -1,11 +1,14 @@
 """What a coordination lies under: a negation, a condition, a restriction or a quantity."""
 
 import re
+from itertools import dropwhile, takewhile
 
 from conjsplit.lexicons import lexicon
 from conjsplit.splitting.context import SUBORDINATORS, Context
+from conjsplit.splitting.inflection import base_forms
 from conjsplit.splitting.words import (
     ADVERBS,
+    BE,
     DETERMINERS,
     FINITE_VERBS,
     NOUN_PHRASE,
@@ -14,6 +17,7 @@ from conjsplit.splitting.words import (
     PREPOSITIONS,
     RELATIVES,
     VERBS,
+    Words,
 )
 
 _NEGATORS = lexicon("scope", "negators")
@@ -27,6 +31,9 @@ _EXCLUSIVES = lexicon("scope", "exclusives")
 _PROPORTIONS = lexicon("scope", "proportions")
 _JOINT_CAUSES = lexicon("scope", "joint causes")
 _SHARING_OUT = lexicon("scope", "sharing out")
+_LARGE_NUMBERS = lexicon("scope", "large numbers")
+_HEDGES = lexicon("scope", "hedges of a number")
+_MEASURE_VERBS = lexicon("scope", "verbs of measure")
 _MAIN_VERBS = FINITE_VERBS | {"VB"}
 _YEAR = re.compile(r"(1[7-9]|20)\d\d")
 
@@ -186,7 +193,7 @@ def _restricts(context: Context, lead_up: list[int], is_relative: bool) -> bool:
 
 def is_quantified(context: Context) -> bool:
     """Under "only", "except", a share or a count, which would not hold of one conjunct."""
-    rules = (_is_exclusive, _has_share_for_subject, _is_counted, _shares_out_total)
+    rules = (_is_exclusive, _has_share_for_subject, _is_counted, _shares_out_total, _sums_up)
     return any(rule(context) for rule in rules)
 
 
@@ -238,6 +245,41 @@ def _shares_out_total(context: Context) -> bool:
         and (words.tag(at - 1) == "$" or not PLURAL_NOUNS.isdisjoint(words.tags[at + 1 : at + 4]))
         for at in before[: len(before) - len(context.shared_modifiers)]
         if verbs and at > verbs[-1]
+    )
+
+
+def _sums_up(context: Context) -> bool:
+    """As "Floods and landslides killed 40 people": the amount is likely that of both together."""
+    words, site = context.words, context.site
+    if not context.is_subject or site.word not in ("and", "&") or site.dropped:
+        return False
+    for first in context.subject_verbs:
+        predicate = [at for at in context.clause_after if at >= first]
+        chain = takewhile(lambda at: words.tags[at] in VERBS | ADVERBS | {"TO"}, predicate)
+        verbs = [at for at in chain if words.tags[at] in VERBS]
+        if not verbs or words.word(first - 1) == "each":
+            continue
+        is_active = not words.has_word(verbs[-2:], BE) or words.tags[verbs[-1]] == "VBG"
+        is_measure = not _MEASURE_VERBS.isdisjoint(base_forms(words.folded[verbs[-1]]))
+        rest = [at for at in predicate if at > verbs[-1]]
+        if is_active and not is_measure and _opens_with_amount(words, rest):
+            return True
+    return False
+
+
+def _opens_with_amount(words: Words, indexes: list[int]) -> bool:
+    is_place = words.has_word(indexes[:1], {"at", "to"}) and words.phrase(indexes[:2]) != "at least"
+    is_time = words.has_word(indexes[:5], {"ago", "later", "earlier"})
+    amount = list(dropwhile(lambda at: words.folded[at] in _HEDGES, indexes))[:4]
+    if is_place or is_time or not amount or _YEAR.fullmatch(words.folded[amount[0]]):
+        return False
+    if words.tags[amount[0]] not in ("CD", "$"):
+        is_part = words.folded[amount[0]] in _PROPORTIONS | _LARGE_NUMBERS
+        return is_part and words.has_word(amount[1:2], {"of", "the"})
+    return (
+        words.tags[amount[0]] == "$"
+        or words.has_word(amount, _PROPORTIONS)
+        or words.has_tag(amount, PLURAL_NOUNS)
     )
 
 
