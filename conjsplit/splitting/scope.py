@@ -31,7 +31,7 @@ _EXCLUSIVES = lexicon("scope", "exclusives")
 _PROPORTIONS = lexicon("scope", "proportions")
 _JOINT_CAUSES = lexicon("scope", "joint causes")
 _SHARING_OUT = lexicon("scope", "sharing out")
-_LARGE_NUMBERS = lexicon("scope", "large numbers")
+_VAGUE_AMOUNTS = _PROPORTIONS | lexicon("scope", "vague amounts")
 _HEDGES = lexicon("scope", "hedges of a number")
 _MEASURE_VERBS = lexicon("scope", "verbs of measure")
 _MAIN_VERBS = FINITE_VERBS | {"VB"}
@@ -274,8 +274,8 @@ def _opens_with_amount(words: Words, indexes: list[int]) -> bool:
     if is_place or is_time or not amount or _YEAR.fullmatch(words.folded[amount[0]]):
         return False
     if words.tags[amount[0]] not in ("CD", "$"):
-        is_part = words.folded[amount[0]] in _PROPORTIONS | _LARGE_NUMBERS
-        return is_part and words.has_word(amount[1:2], {"of", "the"})
+        is_vague = words.folded[amount[0]] in _VAGUE_AMOUNTS
+        return is_vague and words.has_word(amount[1:2], {"of", "the"})
     return (
         words.tags[amount[0]] == "$"
         or words.has_word(amount, _PROPORTIONS)

@@ -92,10 +92,9 @@ def _site(words: Words, index: int, parsed: Parsed) -> Site:
 def _is_half_of_and_or(words: Words, at: int) -> bool:
     """As in "and / or", "and-or", "and (or)" or "or/and", which are not one token."""
     other = {"and": "or", "or": "and"}.get(words.word(at))
-    return any(
-        words.word(at + step * (1 + (words.word(at + step) in _AND_OR_MARKS))) == other
-        for step in (-1, 1)
-    )
+    before = at - 2 if words.word(at - 1) in _AND_OR_MARKS else at - 1
+    after = at + 2 if words.word(at + 1) in _AND_OR_MARKS else at + 1
+    return other in (words.word(before), words.word(after))
 
 
 def lies_in_phrase(words: Words, joint: Span, phrases: frozenset[str]) -> bool:
